@@ -1,0 +1,35 @@
+"""Failures that the user can act on. Each one's text is a sentence with the cause and the cure."""
+
+
+class ImapsortError(Exception):
+    pass
+
+
+class UsageError(ImapsortError):
+    """A wrong command line, config or input file."""
+
+
+class StateError(ImapsortError):
+    """The state file cannot be used."""
+
+
+class LoginRefusedError(ImapsortError):
+    """The server turned the secret down. Trying it again and again may lock the account."""
+
+
+class NetworkError(ImapsortError):
+    """The connection failed, and a new one may work."""
+
+
+class ThrottledError(NetworkError):
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class CommandRefusedError(ImapsortError):
+    """The server refused one command; the connection is still good."""
+
+
+class StoppedError(ImapsortError):
+    """The process was asked to stop, and did so between two steps."""

@@ -1,0 +1,107 @@
+"""The MIME tree, parsed within limits and flattened to text, links and traits."""
+
+import binascii
+import email.message
+import re
+from dataclasses import dataclass, field
+from email.parser import BytesParser
+from email.policy import Compat32
+
+from imapsort.message.decoding import decode, header_text
+
+MAX_DEPTH = 16
+MAX_HEADER_CHARS = 4000
+
+_NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/=]+")
+_FILE_NAME = re.compile(r'name(?:\*\d*\*?)?\s*=\s*(?:"([^"]*)|([^;\s]+))', re.IGNORECASE)
+
+
+class _RawHeaders(Compat32):
+    """Header values as sent, but capped: parsing parameters takes quadratic time."""
+
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[:MAX_HEADER_CHARS]
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value
+
+
+class Part(email.message.Message):
+    """A part that stops the parser from descending without end: the rest is read as text."""
+
+    depth = 0
+
+    def attach(self, payload: "email.message.Message | str") -> None:
+        assert isinstance(payload, Part)
+        payload.depth = self.depth + 1
+        super().attach(payload)
+
+    def get_content_type(self) -> str:
+        return super().get_content_type() if self.depth < MAX_DEPTH else "text/plain"
+
+
+@dataclass
+class Content:
+    texts: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    traits: list[str] = field(default_factory=list)
+
+
+def parse(raw: bytes) -> email.message.Message:
+    parser = BytesParser(Part, policy=_RawHeaders())
+    try:
+        return parser.parsebytes(raw)
+    except (TypeError, ValueError):  # from a boundary in broken RFC 2231 form
+        return parser.parsebytes(raw, headersonly=True)
+
+
+def flatten(part: email.message.Message, into: Content) -> Content:
+    content_type = header_text(part.get_content_type())
+    into.traits.append(f"part {content_type}")
+    if not part.is_multipart():
+        _read_leaf(part, content_type, into)
+        return into
+    start = len(into.texts)
+    for child in part.get_payload():
+        assert isinstance(child, Part)
+        before = len(into.texts)
+        flatten(child, into)
+        # Clients show the last alternative, and a harmless first one is an old disguise.
+        if content_type == "multipart/alternative" and len(into.texts) > before:
+            del into.texts[start:before]
+    return into
+
+
+def _read_leaf(part: email.message.Message, content_type: str, into: Content) -> None:
+    described = f"{part.get('content-disposition', '')};{part.get('content-type', '')}"
+    if name := _FILE_NAME.search(described):
+        into.traits.append(f"file {header_text(name[1] or name[2] or '')}")
+    # A multipart gets here only when its boundary is missing or wrong.
+    if not content_type.startswith(("text/", "multipart/", "message/")):
+        return
+    charset = re.search(r'charset\s*=\s*["\']?([\w.:-]+)', described, re.IGNORECASE | re.ASCII)
+    if charset:
+        into.traits.append(f"charset {charset[1].lower()}")
+    text = decode(_payload(part), charset[1] if charset else None)
+    if content_type == "text/html":
+        from imapsort.message.markup import read_html  # slow to import
+
+        text, links = read_html(text)
+        into.links += links
+    if text.strip():
+        into.texts.append(text)
+
+
+def _payload(part: email.message.Message) -> bytes:
+    encoding = part.get("content-transfer-encoding", "").strip().lower()
+    del part["content-transfer-encoding"]
+    data = part.get_payload(decode=True)
+    assert isinstance(data, bytes)
+    if encoding == "quoted-printable":
+        return binascii.a2b_qp(data)
+    if encoding == "base64":
+        # A capped download can end anywhere, and one digit of a group alone decodes to nothing.
+        digits = _NOT_BASE64.sub("", data.decode("latin-1")).partition("=")[0]
+        return binascii.a2b_base64(digits[: len(digits) - (len(digits) % 4 == 1)] + "==")
+    return data
