@@ -1,0 +1,39 @@
+"""Undoes the disguises that words wear."""
+
+import re
+import unicodedata
+
+_LOOKALIKES = str.maketrans(
+    # Cyrillic, then Greek.
+    "\u0430\u0441\u0435\u043e\u0440\u0445\u0443\u0456\u0458\u0455\u0501\u04bb"
+    "\u0410\u0412\u0421\u0415\u041d\u0406\u041a\u041c\u041e\u0420\u0405\u0422\u0425"
+    "\u03b1\u03b9\u03ba\u03bd\u03bf\u03c1\u03c5"
+    "\u0391\u0392\u0395\u0397\u0399\u039a\u039c\u039d\u039f\u03a1\u03a4\u03a5\u03a7\u0396",
+    "aceopxyijsdh" + "ABCEHIKMOPSTX" + "aikvopu" + "ABEHIKMNOPTYXZ",
+)
+_LATIN_BESIDE_LOOKALIKE = re.compile("[A-Za-z][\u0370-\u052f]|[\u0370-\u052f][A-Za-z]")
+_WORD = re.compile(r"\w+")
+# Thai, Lao, Myanmar, Khmer, kana and Han, which put no spaces between words; and symbols.
+_STANDS_ALONE = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2000-\u9fff\U0001f000-\U0003ffff]"
+)
+_TOKEN = re.compile(rb"[a-z0-9\x80-\xff]+|[^ ]")
+
+
+def plain(text: str) -> str:
+    """Fancy letters as ordinary ones, and look-alikes within Latin words as Latin."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFKC", text)[: 2 * len(text)]
+    return _WORD.sub(_as_latin, text) if _LATIN_BESIDE_LOOKALIKE.search(text) else text
+
+
+def tokens(text: str) -> list[bytes]:
+    """Lower-cased words and single marks. In unspaced scripts each character is a word."""
+    if not text.isascii():
+        text = _STANDS_ALONE.sub(r" \g<0> ", text)
+    return _TOKEN.findall(text.lower().encode())
+
+
+def _as_latin(word: re.Match[str]) -> str:
+    return word[0].translate(_LOOKALIKES) if _LATIN_BESIDE_LOOKALIKE.search(word[0]) else word[0]
