@@ -1,0 +1,144 @@
+"""The config file's keys, defaults and checks."""
+
+import re
+from pathlib import Path
+
+from imapsort import classifier
+from imapsort.classifier import Caution
+from imapsort.config import Account, Config, OAuth, default_database
+from imapsort.config.section import MAX_BYTES, Section, compose
+from imapsort.errors import UsageError
+from imapsort.rules.folders import Choices
+from imapsort.rules.senders import Lists
+
+SECRET_KEYS = ("password_env", "password_command", "password_file", "oauth")
+TOP_KEYS = ("database", "classifier", "caution", "allow", "block", "accounts")
+ACCOUNT_KEYS = (
+    *("name", "host", "port", "security", "ca_file", "username", *SECRET_KEYS),
+    *("junk", "sent", "trash", "keep", "ignore"),
+    *("caution", "allow", "block", "timeout", "check_every"),
+)
+OAUTH_KEYS = (
+    *("provider", "client_id", "client_secret", "tenant", "token_command"),
+    *("token_url", "device_url", "authorize_url", "scope"),
+)
+
+_SENDER = re.compile(r"(?:[^\s@<>,*]+@)?[\w-]+(?:\.[\w-]+)*")
+_HOST = re.compile(r"[\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*")
+_SAFE_URL = re.compile(r"https://.+|http://(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?/.*")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise UsageError(
+            f"There is no config at {path}; run `imapsort setup`, or name one with --config."
+        ) from None
+    except OSError as error:
+        raise UsageError(f"Cannot read {path} ({error.strerror}); check the path.") from None
+
+
+def load(path: Path) -> Config:
+    return parse(read_bytes(path), path)
+
+
+def parse(data: bytes, path: Path) -> Config:
+    root = compose(data, path)
+    if root is None:
+        raise UsageError(f"{path} is empty; run `imapsort setup` to add an account.")
+    top = Section(root, path, "the config", TOP_KEYS)
+    database = top.path("database") or default_database()
+    accounts: list[Account] = []
+    for section in top.sections("accounts", "an account", ACCOUNT_KEYS):
+        account = _account(section, top, database, path.parent)
+        for other in accounts:
+            if other.name == account.name:
+                raise section.error("name", f"the `name` '{other.name}' is repeated; change one")
+            if (other.mailbox, other.port) == (account.mailbox, account.port):
+                # Each would take the other's moves for the user's.
+                raise section.error(
+                    "username", f"this mailbox is already set up, as '{other.name}'"
+                )
+        accounts.append(account)
+    return Config(path, tuple(accounts))
+
+
+def _account(section: Section, top: Section, database: Path, config_folder: Path) -> Account:
+    sources = [key for key in SECRET_KEYS if section.has(key)]
+    if len(sources) > 1:
+        raise section.error(sources[1], f"`{sources[0]}` and `{sources[1]}` are both set; keep one")
+    host = section.required("host").lower()
+    if not _HOST.fullmatch(host):
+        raise section.error("host", "`host` must be a bare host name; a port goes in `port`")
+    security = section.choice("security", ("tls", "starttls"), "tls")
+    usual_caution = top.choice("caution", list(Caution), Caution.BALANCED)
+    return Account(
+        name=section.required("name"),
+        host=host,
+        username=section.required("username"),
+        database=database,
+        config_folder=config_folder,
+        port=section.number("port", 993 if security == "tls" else 143, 65535),
+        security=security,
+        ca_file=section.path("ca_file"),
+        password_env=section.text("password_env"),
+        password_command=section.command("password_command"),
+        password_file=section.path("password_file"),
+        oauth=_oauth(section.section("oauth", OAUTH_KEYS)) if section.has("oauth") else None,
+        folders=Choices(
+            junk=section.text("junk"),
+            sent=section.text("sent"),
+            trash=section.text("trash"),
+            keep=section.texts("keep"),
+            ignore=section.texts("ignore"),
+        ),
+        lists=Lists(
+            allow=_senders(top, "allow") | _senders(section, "allow"),
+            block=_senders(top, "block") | _senders(section, "block"),
+        ),
+        classifier=top.choice("classifier", classifier.NAMES, "default"),
+        caution=Caution(section.choice("caution", list(Caution), usual_caution)),
+        timeout=section.number("timeout", Account.timeout, 3600),
+        # Servers may drop an IDLE after half an hour (RFC 2177).
+        check_every=section.number("check_every", Account.check_every, 1500),
+    )
+
+
+def _senders(section: Section, key: str) -> frozenset[str]:
+    names = [re.sub(r"^\*?[@.]", "", name.lower()) for name in section.texts(key)]
+    for name in names:
+        if not _SENDER.fullmatch(name):
+            raise section.error(
+                key, f"'{name}' in `{key}` is no address or domain; give one to each list item"
+            )
+    return frozenset(names)
+
+
+def _oauth(section: Section) -> OAuth:
+    from imapsort.config.providers import OAUTH_ENDPOINTS
+
+    if command := section.command("token_command"):
+        return OAuth(token_command=command)
+    preset = OAuth()
+    if section.has("provider"):
+        preset = OAUTH_ENDPOINTS[section.choice("provider", OAUTH_ENDPOINTS, "")]
+
+    def url(key: str, default: str | None) -> str | None:
+        value = section.text(key) or default
+        if value and not _SAFE_URL.fullmatch(value):
+            raise section.error(key, f"`{key}` would carry secrets in the clear; use https://")
+        return value and value.replace("{tenant}", section.text("tenant") or "common")
+
+    token_url = url("token_url", preset.token_url)
+    if not token_url:
+        raise section.error(None, "`oauth` needs a `provider`, a `token_url` or a `token_command`")
+    return OAuth(
+        client_id=section.required("client_id"),
+        client_secret=section.text("client_secret"),
+        token_url=token_url,
+        device_url=url("device_url", preset.device_url),
+        authorize_url=url("authorize_url", preset.authorize_url),
+        scope=section.text("scope") or preset.scope,
+    )
