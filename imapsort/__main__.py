@@ -1,0 +1,3 @@
+from imapsort.cli import main
+
+raise SystemExit(main())

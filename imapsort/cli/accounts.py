@@ -1,0 +1,91 @@
+"""Serving the chosen accounts side by side, so that one's failure or delay is its own."""
+
+import signal
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from imapsort import config
+from imapsort.cli import output
+from imapsort.cli.progress import Bars
+from imapsort.config import Account, reader
+from imapsort.errors import StoppedError
+from imapsort.sorter import Progress
+
+T = TypeVar("T")
+
+# After a signal, how long a thread has to finish the move that it is in the middle of.
+GRACE_SECONDS = 3
+
+
+def chosen(arguments: Namespace) -> tuple[Account, ...]:
+    return reader.load(config.locate(arguments.config)).select(arguments.account)
+
+
+@dataclass
+class Outcomes(Generic[T]):
+    results: list[tuple[Account, T]] = field(default_factory=list)
+    failures: list[tuple[Account, str]] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        return 1 if self.failures else 0
+
+    def say_json(self, describe: Callable[[T], dict[str, object]]) -> None:
+        done = [
+            {"account": each.name, "error": None, **describe(result)}
+            for each, result in self.results
+        ]
+        output.say_json(
+            done + [{"account": each.name, "error": why} for each, why in self.failures]
+        )
+
+
+def serve(
+    accounts: Sequence[Account],
+    job: Callable[[Account, Progress], T],
+    stop: threading.Event | None = None,
+) -> Outcomes[T]:
+    """Failures are reported here. Given `stop`, SIGTERM and Ctrl-C set it."""
+    results: dict[str, T] = {}
+    failures: dict[str, str] = {}
+    finished = {account.name: threading.Event() for account in accounts}
+
+    def attempt(account: Account) -> None:
+        try:
+            results[account.name] = job(account, bars.bar(account.name))
+        except StoppedError:
+            pass
+        except Exception as error:
+            failures[account.name] = output.sentence(error)
+        finally:
+            finished[account.name].set()
+
+    with Bars() as bars:
+        try:
+            for number in (signal.SIGTERM, signal.SIGINT) if stop else ():
+                signal.signal(number, lambda *_: _stop_soon(stop))
+            for account in accounts:
+                threading.Thread(target=attempt, args=[account], daemon=True).start()
+            for event in finished.values():
+                event.wait()
+        except StoppedError:
+            deadline = time.monotonic() + GRACE_SECONDS
+            for event in finished.values():
+                event.wait(deadline - time.monotonic())
+    outcomes = Outcomes(
+        [(each, results[each.name]) for each in accounts if each.name in results],
+        [(each, failures[each.name]) for each in accounts if each.name in failures],
+    )
+    for account, why in outcomes.failures:
+        output.warn(f"{account.name}: {why}", "red")
+    return outcomes
+
+
+def _stop_soon(stop: threading.Event | None) -> None:
+    if stop and not stop.is_set():
+        stop.set()
+        raise StoppedError

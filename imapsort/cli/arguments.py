@@ -1,0 +1,297 @@
+"""Every command, its options and its help."""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from imapsort import __version__, classifier
+
+Parser = argparse.ArgumentParser
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+
+
+def span(text: str) -> int:
+    """Seconds, from `30m` or `2 days`."""
+    units = "s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?"
+    if match := re.fullmatch(rf"([0-9]{{1,6}}) ?({units})", text.lower()):
+        return int(match[1]) * _SECONDS[match[2][0]]
+    raise argparse.ArgumentTypeError(f"{text!r} is no time span; write one like 30m, 2h, 3d or 1w")
+
+
+def whole_number(text: str) -> int:
+    if re.fullmatch(r"[0-9]{1,18}", text):
+        return int(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+
+
+def _flag(parser: Parser, name: str, what: str) -> None:
+    parser.add_argument(name, action="store_true", help=what)
+
+
+def _path(parser: Parser, name: str, metavar: str, what: str, *, several: bool = False) -> None:
+    if several:
+        action = parser.add_argument(name, metavar=metavar, help=what, action="extend", nargs="+")
+    else:
+        action = parser.add_argument(name, metavar=metavar, help=what)
+    vars(action)["complete"] = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f"}
+
+
+def _secret_options(parser: Parser) -> None:
+    _flag(parser, "--password-stdin", "read the password from standard input")
+    parser.add_argument(
+        "--store",
+        choices=["keyring", "file"],
+        default="keyring",
+        help="where the secret goes; cron can seldom reach the keyring (default: the keyring if "
+        "it works, else a private file)",
+    )
+    _flag(parser, "--browser", "OAuth: sign in through a browser on this machine, not with a code")
+
+
+def _setup(parser: Parser) -> None:
+    parser.add_argument("address", nargs="?", metavar="ADDRESS", help="your mail address")
+    for name, what in {
+        "--name": "what to call the account (default: from the address)",
+        "--provider": "a preset, for your own domain: gmail, outlook, microsoft365, icloud, "
+        "yahoo, fastmail, gmx, gmx.com or proton",
+        "--host": "the IMAP server",
+        "--port": "its port (default: 993, or 143 with starttls)",
+        "--security": "tls or starttls (default: tls)",
+        "--username": "the login (default: the address)",
+        "--junk": "the folder that spam goes to (default: discovered)",
+        "--password-env": "store nothing; read the password from this variable",
+        "--password-command": "store nothing; run this command for the password",
+        "--client-id": "OAuth: the ID of your own client",
+        "--client-secret": "OAuth: its secret, which Google requires",
+        "--tenant": "OAuth: your Microsoft tenant (default: common)",
+        "--token-command": "OAuth: run this command for an access token",
+    }.items():
+        parser.add_argument(name, help=what, metavar=name.rpartition("-")[2].upper())
+    _path(parser, "--password-file", "FILE", "store nothing; read the password from this file")
+    _path(parser, "--ca-file", "FILE", "a private CA, or a self-signed certificate")
+    _secret_options(parser)
+
+
+def _run(parser: Parser) -> None:
+    _flag(parser, "--dry-run", "say what would happen; change neither the server nor the state")
+
+
+def _retrain(parser: Parser) -> None:
+    _flag(parser, "--rescan", "read the folders again first")
+
+
+def _sweep(parser: Parser) -> None:
+    _flag(parser, "--apply", "move what is listed")
+    parser.add_argument(
+        "--since", type=span, default="14d", metavar="SPAN", help="how far back (default: 14d)"
+    )
+    _flag(parser, "--all", "any age; your provider may purge old mail from Junk at once")
+
+
+def _log(parser: Parser) -> None:
+    parser.add_argument("--since", type=span, metavar="SPAN", help="such as 2h, 3d or 1w")
+    parser.add_argument(
+        "-n",
+        "--limit",
+        type=whole_number,
+        metavar="N",
+        help="the last N rows, or 0 for all (default: 30; all with --since or --json)",
+    )
+    _flag(parser, "--moved", "only what was moved to Junk")
+
+
+def _explain(parser: Parser) -> None:
+    _path(parser, "message", "ID|FILE|-", "an ID from `imapsort log`, a file, or standard input")
+
+
+def _undo(parser: Parser) -> None:
+    parser.add_argument("ids", nargs="*", metavar="ID", help="from `imapsort log`, or a time span")
+    parser.add_argument("--since", type=span, metavar="SPAN", help="every move in the last 2h, say")
+
+
+def _forget(parser: Parser) -> None:
+    parser.add_argument(
+        "ids", nargs="+", type=whole_number, metavar="ID", help="from `imapsort log`"
+    )
+
+
+def _train(parser: Parser) -> None:
+    _path(parser, "--spam", "PATH", "mail that is spam", several=True)
+    _path(parser, "--ham", "PATH", "mail that is good", several=True)
+
+
+def _evaluate(parser: Parser) -> None:
+    _path(parser, "index", "INDEX", "a line for each message, in order: spam or ham, then a path")
+    parser.add_argument("--classifier", choices=classifier.NAMES, default="default", help="which")
+    _path(parser, "--scores", "FILE", "write each message's score here, higher for spam")
+
+
+def _service(parser: Parser) -> None:
+    kinds = ["systemd", "launchd", "cron"]
+    parser.add_argument("kind", nargs="?", choices=kinds, help="default: what this system uses")
+
+
+def _completion(parser: Parser) -> None:
+    parser.add_argument("shell", choices=["bash", "zsh", "tcsh"], help="your shell")
+
+
+@dataclass(frozen=True)
+class Command:
+    module: str
+    summary: str
+    details: str
+    options: Callable[[Parser], None] = lambda _: None
+
+
+COMMANDS = {
+    "demo": Command(
+        "demo",
+        "watch the sorter work on sample mail",
+        "It needs no account, and leaves nothing behind.",
+    ),
+    "setup": Command(
+        "setup",
+        "go from an address to a working, trained account",
+        "It tests the login, stores the secret, adds the account to the config and learns from "
+        "your mail. It moves nothing.",
+        _setup,
+    ),
+    "run": Command(
+        "sorting",
+        "make one pass over every account",
+        "The first pass learns from the mail that is already there, and moves nothing. With no "
+        "terminal, a run that went well prints nothing.",
+        _run,
+    ),
+    "watch": Command(
+        "sorting",
+        "stay connected, and sort mail as it arrives",
+        "It reconnects by itself, and stops on SIGTERM or Ctrl-C.",
+    ),
+    "status": Command(
+        "status",
+        "show how each account is doing",
+        "Offline. It exits with 1 if the last pass failed, or if mail cannot be moved yet.",
+    ),
+    "doctor": Command(
+        "doctor",
+        "check the config, the secret and the server",
+        "Each failure comes with its cure. No mail is touched.",
+    ),
+    "log": Command(
+        "history",
+        "list what was moved and learned",
+        "Its IDs work with explain, undo and forget.",
+        _log,
+    ),
+    "explain": Command(
+        "history",
+        "show why a message scores as it does",
+        "Offline, with the model as it is now.",
+        _explain,
+    ),
+    "undo": Command(
+        "correcting",
+        "move mail back from Junk to INBOX",
+        "This counts as a rescue: the mail is never moved again.",
+        _undo,
+    ),
+    "forget": Command(
+        "correcting",
+        "drop a message's label and excerpt",
+        "The model is rebuilt without it. The mail stays where it is.",
+        _forget,
+    ),
+    "sweep": Command(
+        "correcting",
+        "list the unread spam that is already in INBOX",
+        "It moves nothing without --apply.",
+        _sweep,
+    ),
+    "backtest": Command(
+        "backtest",
+        "replay your own mail, to see what would have been junked",
+        "Each message is judged knowing only those before it. Nothing is changed.",
+    ),
+    "retrain": Command(
+        "training",
+        "rebuild the model from the ledger",
+        "Offline, and even after Junk was emptied.",
+        _retrain,
+    ),
+    "train": Command(
+        "training",
+        "learn from mail in files",
+        "A path is an .eml file, a folder of them, an mbox or a Maildir. Importing twice changes "
+        "nothing.",
+        _train,
+    ),
+    "evaluate": Command(
+        "training",
+        "measure a classifier on labelled mail",
+        "Each message is scored and then learned. It needs no config.",
+        _evaluate,
+    ),
+    "login": Command(
+        "login",
+        "store or renew a password or an OAuth grant",
+        "The secret is tested before it is stored.",
+        _secret_options,
+    ),
+    "service": Command(
+        "service",
+        "print a systemd unit, a launchd plist or a cron line",
+        "It installs nothing, and says on standard error how to.",
+        _service,
+    ),
+    "completion": Command(
+        "service",
+        "print a shell completion script",
+        'In bash: eval "$(imapsort completion bash)"',
+        _completion,
+    ),
+}
+
+
+def _shared_options(parser: Parser) -> None:
+    _path(parser, "--config", "FILE", "default: $IMAPSORT_CONFIG, else your config folder")
+    parser.add_argument("--account", metavar="NAME", help="only this account")
+    _flag(parser, "--json", "report as JSON")
+    parser.add_argument("-v", "--verbose", action="store_true", help="say more, terminal or not")
+
+
+def build(names: Sequence[str] = tuple(COMMANDS)) -> Parser:
+    parser = Parser(
+        prog="imapsort",
+        description="A spam sorter that learns from the mail you move into and out of Junk.",
+        epilog="New here? Try `imapsort demo`, then `imapsort setup`.",
+    )
+    parser.add_argument("--version", action="version", version=f"imapsort {__version__}")
+    _shared_options(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for name in names:
+        command = COMMANDS[name]
+        description = f"{command.summary[0].upper()}{command.summary[1:]}. {command.details}"
+        # Suppressed, so that a shared option given before the command is not reset by it.
+        shared = Parser(add_help=False, argument_default=argparse.SUPPRESS)
+        _shared_options(shared)
+        options = commands.add_parser(
+            name, help=command.summary, description=description, parents=[shared]
+        )
+        options.set_defaults(module=command.module)
+        command.options(options)
+    return parser
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    words = sys.argv[1:] if argv is None else argv
+    # Building every command's parser would be a tenth of a run with nothing new.
+    named = [name for name in COMMANDS if name in words]
+    parser = build(named if named and not {"-h", "--help"} & set(words) else tuple(COMMANDS))
+    arguments = parser.parse_args(words)
+    if not arguments.command:
+        parser.exit(2, build().format_help())
+    return arguments

@@ -1,0 +1,129 @@
+"""Printing. Everything passes through `printable`, so text from mail stays text."""
+
+import json
+import os
+import sys
+import time
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import TextIO
+
+from imapsort.classifier import Label
+from imapsort.errors import ImapsortError
+
+_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
+# Controls, direction overrides, lone surrogates and line breaks.
+_UNPRINTABLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+
+
+def printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join("?" if unicodedata.category(char) in _UNPRINTABLE else char for char in text)
+
+
+def say(text: str = "", style: str | None = None) -> None:
+    _write(sys.stdout, text, style)
+
+
+def warn(text: str, style: str | None = None) -> None:
+    _write(sys.stderr, text, style)
+
+
+def say_json(value: object, *, one_line: bool = False) -> None:
+    sys.stdout.write(json.dumps(value, indent=None if one_line else 2) + "\n")
+
+
+def say_table(
+    rows: Sequence[Sequence[str]], *, indent: int = 0, styles: Sequence[str | None] = ()
+) -> None:
+    """On a terminal, the widest columns are cut to fit. Numbers stand to the right."""
+    from rich.cells import cell_len, set_cell_size
+
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    if sys.stdout.isatty():
+        while (
+            widths
+            and indent + sum(widths) + 2 * len(widths) - 2 > _columns(sys.stdout)
+            and max(widths) > 8
+        ):
+            widths[widths.index(max(widths))] -= 1
+
+    def fit(cell: str, width: int) -> str:
+        if cell_len(cell) > width:
+            return set_cell_size(cell, width - 1) + "…"
+        is_number = cell.lstrip("+-").replace(".", "", 1).isdigit()
+        return cell.rjust(width) if is_number else set_cell_size(cell, width)
+
+    for index, row in enumerate(cells):
+        line = " " * indent + "  ".join(map(fit, row, widths))
+        say(line.rstrip(), styles[index] if index < len(styles) else None)
+
+
+def sentence(error: Exception) -> str:
+    if isinstance(error, ImapsortError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return (
+            f"Cannot use {error.filename or 'a file'} ({error.strerror}); check it and run again."
+        )
+    # Only its kind and place: the text of an unforeseen error may hold a secret or mail.
+    place, trace = "", error.__traceback__
+    while trace:
+        module = trace.tb_frame.f_globals.get("__name__", "")
+        place = f"{module}, line {trace.tb_lineno}" if module.startswith("imapsort") else place
+        trace = trace.tb_next
+    return f"imapsort has a fault ({type(error).__name__} in {place}); please report it."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def examples(numbers: Mapping[Label, int]) -> str:
+    spam, ham = numbers.get(Label.SPAM, 0), numbers.get(Label.HAM, 0)
+    parts = [f"{spam:,} spam" if spam else "", count(ham, "good message") if ham else ""]
+    return " and ".join(filter(None, parts)) or "no messages"
+
+
+def needs(lacking: Mapping[Label, int]) -> str:
+    """For a sorter that cannot move mail yet."""
+    cures = {
+        Label.SPAM: "{} more spam (drag spam into Junk)",
+        Label.HAM: "{} more good messages (read or file your mail as usual)",
+    }
+    wanted = " and ".join(cures[label].format(number) for label, number in lacking.items())
+    return f"Not moving mail yet: it needs {wanted}."
+
+
+def local_time(timestamp: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(timestamp))
+
+
+def iso_time(timestamp: float | None) -> str | None:
+    return (
+        None if timestamp is None else time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(timestamp))
+    )
+
+
+def _columns(stream: TextIO) -> int:
+    return os.get_terminal_size(stream.fileno()).columns or 80
+
+
+def _write(stream: TextIO, text: str, style: str | None) -> None:
+    text = printable(text)
+    if stream.isatty():
+        if len(text) > _columns(stream):
+            import textwrap
+
+            text = textwrap.fill(
+                text,
+                _columns(stream),
+                subsequent_indent=" " * (len(text) - len(text.lstrip())),
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        if style and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+            text = f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+    stream.write(text + "\n")

@@ -1,0 +1,1 @@
+"""A throwaway server, sample mail and a pretend user, for `imapsort demo`."""

@@ -1,0 +1,95 @@
+"""Sample mail, made up for imapsort. Every address is under a domain reserved for examples."""
+
+import random
+from dataclasses import dataclass
+from email.utils import formatdate
+
+ADDRESS = "you@home.example"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Senders, subjects and sentences that go together. `{n}` stands for a number."""
+
+    senders: str
+    subjects: str
+    sentences: str
+
+
+GOOD = (
+    Kind(
+        "planning@office.example|builds@office.example|accounts@office.example",
+        "Minutes of meeting {n}|Draft {n} of the budget|Review moved to room {n}|Release {n} notes",
+        "The minutes of our meeting are attached.|Could you review the draft before Thursday?|"
+        "We moved the planning meeting to room {n}.|The team agreed on the agenda for next week.|"
+        "Thanks for your notes on the report.|Figures for the quarter are on page {n}.|"
+        "Let me know if that time suits you.|The project is on schedule so far.",
+    ),
+    Kind(
+        "secretary@choir.example|rota@allotments.example|office@school.example",
+        "Rehearsal {n} is on Tuesday|Watering rota, week {n}|Lifts for trip {n}|Picnic by pond {n}",
+        "We meet at the hall at seven.|Please bring your own cup and some cake.|"
+        "Who can water the beans while I am away?|It was lovely to see everyone on Sunday.|"
+        "There are {n} of us so far.|If it rains we will go indoors.|The keys are in the shed.",
+    ),
+    Kind(
+        "loans@library.example|orders@bookshop.example|tickets@railway.example",
+        "Loan {n} is due on Friday|Order {n} is on its way|Booking {n} is confirmed",
+        "Your reference is {n}.|You can collect it at the front desk.|We open from nine to five.|"
+        "This message is your receipt.|Reply if anything is wrong.|It should reach you on Monday.",
+    ),
+)
+SPAM = (
+    Kind(
+        "winner@prize{n}.example|claims@lucky{n}.example",
+        "You have WON ${n},000!|Claim your prize of ${n},000 now|FINAL NOTICE: reward {n} waiting",
+        "Congratulations, you are our lucky winner!|Claim your cash prize now!|"
+        "Send your bank details to release ${n},000.|Act now, this offer expires in 24 hours!|"
+        "Click http://prize{n}.example/claim today!|It is 100% free and guaranteed!",
+    ),
+    Kind(
+        "deals@pills{n}.example|sale@watches{n}.example",
+        "Cheap pills, {n} for $9!|Luxury watches from ${n}!|HUGE sale: save ${n} today",
+        "Lowest prices, no prescription needed!|Save 90% today only!|Free shipping, buy now!|"
+        "Click http://sale{n}.example/buy for your discount!|Limited offer, act now!",
+    ),
+    Kind(
+        "security@verify{n}.example|alert@account{n}.example",
+        "URGENT: account suspended (case {n})|Verify your password now (case {n})",
+        "Dear customer, your account is suspended!|Verify your password immediately.|"
+        "Click http://verify{n}.example/login to restore access.|Act now or lose everything!",
+    ),
+)
+# Unwanted, but worded like the good mail.
+COLD_PITCH = Kind(
+    "growth@outreach{n}.example",
+    "Quick meeting about pipeline {n}?|Following up on pipeline {n}",
+    "Could you review our pipeline webinar before Thursday?|Let me know if that time suits you.|"
+    "Our team scales outbound synergy for your project.|Just circling back on my notes.",
+)
+# Wanted, but worded like the spam.
+SEED_OFFER = Kind(
+    "offers@seeds.example",
+    "HUGE seed sale: save ${n} today|Claim your {n} free seeds now!",
+    "Save 90% on tomato seeds today only!|Free shipping, buy now!|Limited offer, act now!|"
+    "Click http://seeds.example/buy for your discount!|It is 100% free and guaranteed!",
+)
+
+
+def compose(kind: Kind, chance: random.Random) -> bytes:
+    def filled(template: str) -> str:
+        return template.replace("{n}", str(chance.randrange(10, 1000)))
+
+    sender = filled(chance.choice(kind.senders.split("|")))
+    domain, serial = sender.partition("@")[2], f"{chance.getrandbits(48):x}"
+    lines = [
+        f"Received: from mail.{domain} by mx.home.example id {serial}; {formatdate()}",
+        f"Message-ID: <{serial}@{domain}>",
+        f"Date: {formatdate()}",
+        f"From: {sender}",
+        f"To: {ADDRESS}",
+        f"Subject: {filled(chance.choice(kind.subjects.split('|')))}",
+        "",
+        *map(filled, chance.sample(kind.sentences.split("|"), 4)),
+    ]
+    return "".join(f"{line}\r\n" for line in lines).encode()

@@ -1,0 +1,40 @@
+"""A person with a mail client, and the mail that reaches them."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from imapsort.demo.samples import Kind, compose
+from imapsort.imap.session import Session
+from imapsort.message.reader import read
+
+
+@dataclass(frozen=True)
+class Mail:
+    sender: str
+    subject: str
+    message_id: str
+
+
+class User:
+    def __init__(self, session: Session) -> None:
+        self._client = session.client
+        self._chance = random.Random(1)
+        self._client.create_folder("Junk")
+
+    def receive(self, kind: Kind, folder: str = "INBOX", flags: Sequence[str] = ()) -> Mail:
+        raw = compose(kind, self._chance)
+        self._client.append(folder, raw, flags)
+        message = read(raw).message
+        return Mail(message.sender, message.subject, dict(message.headers)["message-id"])
+
+    def folder_of(self, mail: Mail) -> str:
+        return next(folder for folder in ("INBOX", "Junk") if self._find(mail, folder))
+
+    def drag(self, mail: Mail, to: str) -> None:
+        if (folder := self.folder_of(mail)) != to:
+            self._client.move(self._find(mail, folder), to)
+
+    def _find(self, mail: Mail, folder: str) -> list[int]:
+        self._client.select_folder(folder)
+        return list(self._client.search(["HEADER", "Message-ID", mail.message_id]))

@@ -1,0 +1,111 @@
+"""Tries each thing that a pass depends on, and says what it found. No mail is touched."""
+
+import contextlib
+import enum
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from imapsort import credentials
+from imapsort.config import Account
+from imapsort.errors import ImapsortError
+from imapsort.imap.connect import connect, log_in
+from imapsort.imap.session import Session
+from imapsort.rules.folders import Layout, assign_roles
+from imapsort.sorter import Work, access, lacking, model
+from imapsort.store.state import open_for_reading, open_state
+
+
+class Result(enum.StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    FAILED = "FAILED"
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    result: Result
+    detail: str
+
+
+def check_up(account: Account) -> tuple[list[Check], Layout | None]:
+    checks = [Check("config", Result.OK, "read without fault")]
+
+    @contextlib.contextmanager
+    def step(name: str) -> Iterator[Callable[..., None]]:
+        def found(detail: str, result: Result = Result.OK) -> None:
+            checks.append(Check(name, result, detail))
+
+        try:
+            yield found
+        except ImapsortError as error:
+            found(str(error), Result.FAILED)
+
+    secret = session = layout = None
+    with step("state") as found:
+        found(*_check_state(account))
+    with step("secret") as found:
+        secret = credentials.secret(account)
+        found(*_describe_secret(account))
+    with step("TLS") as found:
+        session = connect(account, read_only=True)
+        found(f"{account.host}:{account.port} has a trusted certificate")
+    if session:
+        with session:
+            with step("login") as found:
+                if secret:
+                    log_in(session, secret)
+                    found(f"accepted for {account.username}")
+            if session.capabilities:
+                pardon(account)
+                checks += _check_capabilities(session)
+                with step("folders") as found:
+                    layout = assign_roles(session.list_folders(), account.folders)
+                    session.open(layout.inbox)
+                    session.open(layout.junk)
+                    found(f"spam goes to {layout.junk.name}")
+    return checks, layout
+
+
+def pardon(account: Account) -> None:
+    """A login has just worked, so passes need not wait out earlier refusals."""
+    with contextlib.suppress(ImapsortError), open_for_reading(account) as state:
+        if state.health.refusals:
+            access.forgive(state)
+
+
+def _check_state(account: Account) -> tuple[str, Result]:
+    if not account.database.exists():
+        return f"the first pass will create {account.database}", Result.OK
+    with open_state(account) as state:
+        state.check_integrity()
+        state.update(mailbox=state.health.mailbox)  # fails if the file cannot be written
+    with open_state(account, scratch=True) as state:
+        if lacking(state):
+            return "too few examples to move mail yet; see `imapsort status`", Result.NOTE
+        with model.turn:
+            model.load(Work(state))
+    return f"{account.database} is sound", Result.OK
+
+
+def _describe_secret(account: Account) -> tuple[str, Result]:
+    file = account.password_file
+    if file and file.stat().st_mode & 0o077:
+        return f"others can read {file}; run chmod 600 on it", Result.NOTE
+    if credentials.is_in_keyring(account):
+        return "in the keyring; for cron, run `imapsort login --store file`", Result.OK
+    return "found", Result.OK
+
+
+def _check_capabilities(session: Session) -> list[Check]:
+    offered = session.capabilities
+    if session.can_move:
+        moving = Check("moving", Result.OK, "with MOVE")
+    elif "UIDPLUS" in offered:
+        moving = Check("moving", Result.OK, "with COPY and UID EXPUNGE, as there is no MOVE")
+    else:
+        detail = "without MOVE or UIDPLUS, originals stay marked deleted until your client expunges"
+        moving = Check("moving", Result.NOTE, detail)
+    if "IDLE" in offered:
+        return [moving, Check("watching", Result.OK, "with IDLE")]
+    return [moving, Check("watching", Result.NOTE, "the server has no IDLE, so `watch` polls")]

@@ -1,0 +1,135 @@
+"""Keeps an account connected, and makes a pass whenever IDLE or a timer wakes it."""
+
+import contextlib
+import os
+import threading
+import time
+from collections.abc import Callable
+
+from imapsort.config import Account
+from imapsort.errors import (
+    CommandRefusedError,
+    NetworkError,
+    StoppedError,
+    ThrottledError,
+)
+from imapsort.imap import idle
+from imapsort.imap.session import Session
+from imapsort.rules.folders import Folder, Layout
+from imapsort.sorter.access import open_session
+from imapsort.sorter.passes import Report, exclusive, make_pass, noting_failure
+from imapsort.store.state import State, open_state
+
+FIRST_RETRY = 1.0
+RETRY_AFTER_OTHER_FAULTS = 30.0  # those that a new connection is unlikely to mend
+LONGEST_RETRY = 300.0
+POLL_SECONDS = 15  # where the server has no IDLE
+
+
+class _NoIdleError(Exception):
+    """The server offers IDLE, and then refuses it."""
+
+
+class Stop(threading.Event):
+    """An event that can also be waited for beside sockets."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.descriptor, self._write_end = os.pipe()
+
+    def set(self) -> None:
+        super().set()
+        os.write(self._write_end, b".")
+
+
+class Watcher:
+    def __init__(
+        self,
+        account: Account,
+        stop: Stop,
+        on_pass: Callable[[Report], None],
+        on_failure: Callable[[Exception, float], None],
+    ) -> None:
+        self._account, self._stop = account, stop
+        self._on_pass, self._on_failure = on_pass, on_failure
+        self._failures = 0
+
+    def watch(self) -> None:
+        """Returns only when stopped."""
+        while not self._stop.is_set():
+            try:
+                with open_state(self._account) as state, noting_failure(state):
+                    self._stay_connected(state)
+            except StoppedError:
+                return
+            except Exception as error:  # whatever it was, this account must not go unwatched
+                pause = self._pause_after(error)
+                self._failures += 1
+                self._on_failure(error, pause)
+                self._stop.wait(pause)
+
+    def _pause_after(self, error: Exception) -> float:
+        if isinstance(error, ThrottledError):
+            return max(error.seconds, FIRST_RETRY)
+        first = FIRST_RETRY if isinstance(error, NetworkError) else RETRY_AFTER_OTHER_FAULTS
+        return min(first * 2.0 ** min(self._failures, 10), LONGEST_RETRY)
+
+    def _stay_connected(self, state: State) -> None:
+        with contextlib.ExitStack() as sessions:
+            session = sessions.enter_context(open_session(state, self._stop))
+            layout = self._pass(state, session).layout
+            if "IDLE" in session.capabilities:
+                with contextlib.suppress(_NoIdleError):
+                    self._idle(state, session, layout, sessions)
+            while not self._stop.wait(min(POLL_SECONDS, self._account.check_every)):
+                self._pass(state, session)
+                self._failures = 0
+
+    def _idle(
+        self, state: State, session: Session, layout: Layout, sessions: contextlib.ExitStack
+    ) -> None:
+        session.open(layout.inbox)
+        inbox, junk = idle.Doorbell(session), self._junk_doorbell(state, layout.junk, sessions)
+        renewed = time.monotonic()
+        while True:
+            report = self._pass(state, session)
+            # Mail that came during the pass rings no bell.
+            if session.open(layout.inbox).uidnext != report.inbox_uidnext:
+                continue
+            _start(inbox)
+            self._failures = 0
+            left = renewed + self._account.check_every - time.monotonic()
+            idle.wait([inbox, *junk], self._stop.descriptor, left)
+            inbox.end()
+            if time.monotonic() - renewed >= self._account.check_every:
+                renewed = time.monotonic()
+                for doorbell in junk:
+                    doorbell.end()
+                    _start(doorbell)
+
+    def _junk_doorbell(
+        self, state: State, junk: Folder, sessions: contextlib.ExitStack
+    ) -> list[idle.Doorbell]:
+        """Empty where the server grants no second connection: the timer then covers Junk."""
+        try:
+            session = open_session(state, self._stop)
+        except NetworkError:
+            return []
+        sessions.callback(session.abandon)
+        session.open(junk)
+        doorbell = idle.Doorbell(session)
+        _start(doorbell)
+        return [doorbell]
+
+    def _pass(self, state: State, session: Session) -> Report:
+        with exclusive(state) as work:
+            report = make_pass(work, session)
+        self._on_pass(report)
+        return report
+
+
+def _start(doorbell: idle.Doorbell) -> None:
+    try:
+        doorbell.start()
+    except CommandRefusedError:
+        raise _NoIdleError from None
