@@ -27,8 +27,11 @@ class Work:
 
     state: State
     progress: Progress = silent
-    now: float = field(default_factory=time.time)
+    now: float = field(init=False)
     events: list[Event] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.now = time.time()
 
     def log(self, action: Action, record: Record, reason: str, score: float | None = None) -> None:
         message = self.state.ledger.message(record.key) or Message()

@@ -1,0 +1,40 @@
+"""Made-up mail, the same in every run of a test."""
+
+import random
+import re
+
+from imapsort.demo import samples
+
+chance = random.Random(0)
+
+
+def _make(kind, sender=None, to=None, subject=None, on_top="", body=None):
+    raw = samples.compose(kind, chance)
+    for name, value in {"From": sender, "To": to, "Subject": subject}.items():
+        if value is not None:
+            line = f"{name}: {value}\r".encode()
+            raw = re.sub(rf"(?m)^{name}: .*".encode(), lambda _, line=line: line, raw, count=1)
+    if body is not None:
+        raw = raw.partition(b"\r\n\r\n")[0] + b"\r\n\r\n" + body.encode()
+    return (f"{on_top}\r\n".encode() if on_top else b"") + raw
+
+
+def ham(**fields):
+    return _make(chance.choice(samples.GOOD), **fields)
+
+
+def spam(**fields):
+    return _make(chance.choice(samples.SPAM), **fields)
+
+
+def pitch(**fields):
+    """Spam that reads like the ham."""
+    return _make(samples.COLD_PITCH, **fields)
+
+
+def many(make, number, **fields):
+    return [make(**fields) for _ in range(number)]
+
+
+def authentication(result):
+    return f"Authentication-Results: mx.home.example; dmarc={result}"
