@@ -4,62 +4,90 @@ import io
 import zipfile
 import zlib
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from imapsort.classifier import Caution, Evidence, Label, threshold
 from imapsort.classifier.features import GRAM_BITS, WORD_BITS, Features, Fields, Name, extract
-from imapsort.classifier.members import Bayes, Regression, Values, bayes_shares, unit_length
+from imapsort.classifier.members import Values, View, bayes_shares, unit_length
 from imapsort.message import Message
 
-_BAYES_WEIGHT = 4.0
-_REGRESSION_WEIGHTS = (1.0, 0.35, 0.4)  # in the order of Features
+_BAYES_WEIGHT = 5.5
+# For each of the Features.
+_BITS = (WORD_BITS, GRAM_BITS, GRAM_BITS)
+_REGRESSION_WEIGHTS = (1.0, 0.45, 0.4)
 _RATES = (1.0, 1.4, 1.4)
 
-# A verdict is repeated until the message scores this far on the user's side.
-_VERDICT_MARGIN = 8.0
-_VERDICT_STEPS = 12
+# A label that a trained model flatly contradicts may be a slip of the mouse. It is learned with
+# restraint, so that it changes little but the verdict on mail like it.
+_SURPRISE = 6.0
+_TRAINED = 15  # examples of each class
+_RESTRAINT = {Label.HAM: 1.0, Label.SPAM: 0.85}
+
+# A spam verdict is repeated until the message scores this much, so that the next like it is
+# caught. A rescue needs no repeating: the threshold leans its way, and its sender is protected.
+_VERDICT_MARGIN = 9.0
+_VERDICT_STEPS = 8
+
+
+class _Inputs(NamedTuple):
+    features: Features
+    log_ratios: Values  # of the words
+    values: list[Values]  # for each regression
 
 
 class Ensemble:
     def __init__(self) -> None:
-        self._bayes = Bayes(WORD_BITS)
-        self._regressions = list(map(Regression, (WORD_BITS, GRAM_BITS, GRAM_BITS), _RATES))
+        self._views = list(map(View, _BITS, _RATES))
+        self._messages = np.zeros(2, np.int64)  # ham, spam
         # What recent ham scored before it was learned, by fingerprint, oldest first.
         self._ham_scores: dict[int, float] = {}
 
+    @property
+    def examples(self) -> tuple[int, int]:
+        """Ham, spam."""
+        return int(self._messages[0]), int(self._messages[1])
+
     def score(self, message: Message) -> float:
-        features = extract(message)
-        return self._total(features, *self._inputs(features))
+        return self._total(self._inputs(extract(message)))
 
     def threshold(self, caution: Caution) -> float:
-        fewest = int(self._bayes.messages.min())
-        return threshold.fit(list(self._ham_scores.values()), fewest, caution)
+        return threshold.fit(self._ham_scores.values(), *self.examples, caution)
 
     def learn(self, message: Message, label: Label, *, verdict: bool = False) -> None:
         features, is_spam = extract(message), label is Label.SPAM
-        ratios, values = self._inputs(features)
-        if not is_spam and self._bayes.messages.min() >= threshold.WARM_UP:
-            self._ham_scores[_fingerprint(features)] = self._total(features, ratios, values)
+        inputs, sign = self._inputs(features), 1 if is_spam else -1
+        score, fewer = self._total(inputs), min(self.examples)
+        if not is_spam and fewer >= threshold.WARM_UP:
+            self._ham_scores[_fingerprint(features)] = score
             if len(self._ham_scores) > threshold.HISTORY:
                 del self._ham_scores[next(iter(self._ham_scores))]
-        self._step(features, values, is_spam, 0.0)
-        self._bayes.count(features.words, is_spam, 1)
-        if verdict:
-            self._insist(features, is_spam)
+
+        surprised = sign * score < -_SURPRISE and fewer >= _TRAINED
+        self._step(inputs, is_spam, 0.0, _RESTRAINT[label] if surprised else 0.0)
+        self._messages[int(is_spam)] += 1
+        for view, buckets in zip(self._views, features, strict=True):
+            view.count(buckets, is_spam)
+        for _ in range(_VERDICT_STEPS if verdict and is_spam else 0):
+            inputs = self._inputs(features)
+            if self._total(inputs) >= _VERDICT_MARGIN:
+                break
+            self._step(inputs, is_spam, _VERDICT_MARGIN / 2, _RESTRAINT[label])
 
     def unlearn(self, message: Message, label: Label) -> None:
         """Exact for Bayes. The regressions keep a trace until the model is rebuilt."""
-        features = extract(message)
-        self._bayes.count(features.words, label is Label.SPAM, -1)
+        features, is_spam = extract(message), label is Label.SPAM
+        self._messages[int(is_spam)] = max(self.examples[is_spam] - 1, 0)
+        for view, buckets in zip(self._views, features, strict=True):
+            view.discount(buckets, is_spam)
         self._ham_scores.pop(_fingerprint(features), None)
 
     def evidence(self, message: Message) -> list[Evidence]:
         """The weights add up to the score."""
         fields, features = Fields.of(message), extract(message)
-        shares = self._shares(features, *self._inputs(features))
+        shares = self._shares(self._inputs(features))
         weights: dict[Name, float] = {}
         for distinct, view_shares, occurrences, names in zip(
             features, shares, fields.buckets(), fields.names(), strict=True
@@ -92,39 +120,36 @@ class Ensemble:
             raise ValueError(str(error)) from error
 
     def _tables(self) -> list[NDArray[Any]]:
-        tables: list[NDArray[Any]] = [self._bayes.messages, self._bayes.ham, self._bayes.spam]
-        for regression in self._regressions:
-            tables += [regression.weights, regression.squared_gradients]
+        tables: list[NDArray[Any]] = [self._messages]
+        for view in self._views:
+            tables += [*view.counts, view.weights, view.squared_gradients]
         return tables
 
-    def _inputs(self, features: Features) -> tuple[Values, list[Values]]:
-        """The words' log ratios, and each regression's values. Telling words count for more."""
-        ratios = self._bayes.log_ratios(features.words)
-        grams = [np.full(len(each), (len(each) + 1) ** -0.5, np.float32) for each in features[1:]]
-        return ratios, [unit_length(np.abs(ratios) + np.float32(1)), *grams]
+    def _inputs(self, features: Features) -> _Inputs:
+        """Words and text that Bayes finds telling count for more. For headers that gains nothing."""
+        words, text = (self._views[i].log_ratios(features[i], *self.examples) for i in (0, 1))
+        headers = np.zeros(len(features.header_grams), np.float32)
+        values = [unit_length(np.abs(ratios) + np.float32(1)) for ratios in (words, text, headers)]
+        return _Inputs(features, words, values)
 
-    def _shares(self, features: Features, ratios: Values, values: list[Values]) -> list[Values]:
+    def _shares(self, inputs: _Inputs) -> list[Values]:
         shares = [
-            self._regressions[view].shares(features[view], values[view]) * np.float32(weight)
-            for view, weight in enumerate(_REGRESSION_WEIGHTS)
+            view.weights[buckets] * values * np.float32(weight)
+            for view, buckets, values, weight in zip(
+                self._views, inputs.features, inputs.values, _REGRESSION_WEIGHTS, strict=True
+            )
         ]
-        shares[0] += _BAYES_WEIGHT * bayes_shares(ratios)
+        # The vote is near its extremes from the first examples on, so it earns its weight.
+        fewer = min(self.examples)
+        shares[0] += _BAYES_WEIGHT * fewer / (fewer + 5) * bayes_shares(inputs.log_ratios)
         return shares
 
-    def _total(self, features: Features, ratios: Values, values: list[Values]) -> float:
-        return sum(float(shares.sum()) for shares in self._shares(features, ratios, values))
+    def _total(self, inputs: _Inputs) -> float:
+        return sum(float(shares.sum()) for shares in self._shares(inputs))
 
-    def _step(self, features: Features, values: list[Values], is_spam: bool, margin: float) -> None:
-        for view, regression in enumerate(self._regressions):
-            regression.step(features[view], values[view], is_spam, margin)
-
-    def _insist(self, features: Features, is_spam: bool) -> None:
-        ratios, values = self._inputs(features)
-        for _ in range(_VERDICT_STEPS):
-            score = self._total(features, ratios, values)
-            if (score if is_spam else -score) >= _VERDICT_MARGIN:
-                return
-            self._step(features, values, is_spam, _VERDICT_MARGIN / 2)
+    def _step(self, inputs: _Inputs, is_spam: bool, margin: float, restraint: float) -> None:
+        for view, buckets, values in zip(self._views, inputs.features, inputs.values, strict=True):
+            view.step(buckets, values, is_spam, margin, restraint)
 
 
 def _fingerprint(features: Features) -> int:

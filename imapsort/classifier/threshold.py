@@ -1,29 +1,35 @@
-"""The threshold, fitted to the scores that the user's own ham had before it was learned."""
+"""The threshold, fitted to what the user's own ham scored before it was learned.
+
+No mailbox holds enough ham to show a rate of one in two thousand, so the fit extrapolates from
+the highest scores, and is blended with a usual value by how much ham it rests on.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from imapsort.classifier import Caution
 
-HISTORY = 2000
-WARM_UP = 5
+HISTORY = 2000  # scores
+WARM_UP = 5  # examples of each class before a score says anything
 
-USUAL = 2.4
-PLAIN_SPAM = 9.0
-OUTLIERS = 4
-SLOPE = 1.3
-TRUST_AT = 1500
-FEW = 25.0
+_USUAL = 1.1
+_HALF_TRUST_AT = 2500  # scores
+# People rescue spam by mistake. Such scores are left out, and so are the few highest others.
+_PLAIN_SPAM = 10.0
+_OUTLIERS = 4
+# Divided by the number of examples, these are added for caution.
+_DOUBT_OF_FEWER_CLASS = 70.0
+_DOUBT_OF_HAM = 50.0
 
 
-def fit(ham_scores: Sequence[float], fewest_examples: int, caution: Caution) -> float:
-    fitted = USUAL
-    if len(ham_scores) > OUTLIERS:
-        ranked = sorted(ham_scores, reverse=True)
-        share_above = (OUTLIERS + 1) / len(ranked)
-        own = min(ranked[OUTLIERS], PLAIN_SPAM)
-        own += SLOPE * math.log(share_above * Caution.BALANCED.ham_per_mistake)
-        trust = len(ranked) / (len(ranked) + TRUST_AT)
-        fitted += trust * (max(own, 0.0) - USUAL)
-    wish = SLOPE * math.log(caution.ham_per_mistake / Caution.BALANCED.ham_per_mistake)
-    return fitted + wish + FEW / max(fewest_examples, 1)
+def fit(ham_scores: Collection[float], hams: int, spams: int, caution: Caution) -> float:
+    ranked = sorted((score for score in ham_scores if score < _PLAIN_SPAM), reverse=True)
+    fitted = _USUAL
+    if len(ranked) > _OUTLIERS:
+        # Scores are roughly log odds, so each unit up leaves e times fewer ham above it.
+        too_many = (_OUTLIERS + 1) / len(ranked) * Caution.BALANCED.ham_per_mistake
+        own = max(ranked[_OUTLIERS] + math.log(too_many), 0.0)
+        fitted += (own - _USUAL) * len(ranked) / (len(ranked) + _HALF_TRUST_AT)
+    wish = math.log(caution.ham_per_mistake / Caution.BALANCED.ham_per_mistake)
+    doubt = _DOUBT_OF_FEWER_CLASS / max(min(hams, spams), 1) + _DOUBT_OF_HAM / max(hams, 1)
+    return fitted + wish + doubt

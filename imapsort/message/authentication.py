@@ -44,9 +44,11 @@ def authenticity(headers: Sequence[tuple[str, str]], sender: str) -> Authenticit
 def _own_reports(headers: Sequence[tuple[str, str]]) -> Iterator[str]:
     """The reports of one server: above every Received line, or in the receiver's own name."""
     receiver = _receiving_site(headers)
-    on_top = True
+    on_top, found_any = True, False
     for name, value in headers:
         if name == "received":
+            if found_any:  # a server writes its reports together
+                return
             on_top = False
         elif name == "authentication-results":
             report = _QUOTED_OR_COMMENT.sub(" ", value.lower())
@@ -57,7 +59,7 @@ def _own_reports(headers: Sequence[tuple[str, str]]) -> Iterator[str]:
                 yield report
                 if "dmarc=" in report:
                     return
-                receiver, on_top = author, False
+                receiver, on_top, found_any = author, False, True
 
 
 def _receiving_site(headers: Sequence[tuple[str, str]]) -> str | None:

@@ -12,7 +12,13 @@ from imapsort.message.decoding import decode, header_text
 MAX_DEPTH = 16
 MAX_HEADER_CHARS = 4000
 
-_NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/=]+")
+_FIELD = re.compile(rb"From |[!-9;-~]+ *:")
+_END_OF_HEADER = re.compile(rb"\n\r?\n")
+_SPACE_BEFORE_COLON = re.compile(rb"^([!-9;-~]++) +:", re.MULTILINE)  # RFC 5322, 4.5
+_STRAY_LINE = re.compile(rb"\n(?:(?![ \t]|[!-9;-~]++:).*\n)+")
+_UNPARSED = "text/nested-too-deeply"
+_SCAFFOLDING = re.compile(r"^(?:--\S+\s*$|content-[a-z-]+:.*)", re.IGNORECASE | re.MULTILINE)
+_NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
 _FILE_NAME = re.compile(r'name(?:\*\d*\*?)?\s*=\s*(?:"([^"]*)|([^;\s]+))', re.IGNORECASE)
 
 
@@ -28,7 +34,7 @@ class _RawHeaders(Compat32):
 
 
 class Part(email.message.Message):
-    """A part that stops the parser from descending without end: the rest is read as text."""
+    """A part that stops the parser from descending without end."""
 
     depth = 0
 
@@ -38,7 +44,7 @@ class Part(email.message.Message):
         super().attach(payload)
 
     def get_content_type(self) -> str:
-        return super().get_content_type() if self.depth < MAX_DEPTH else "text/plain"
+        return super().get_content_type() if self.depth < MAX_DEPTH else _UNPARSED
 
 
 @dataclass
@@ -50,6 +56,10 @@ class Content:
 
 def parse(raw: bytes) -> email.message.Message:
     parser = BytesParser(Part, policy=_RawHeaders())
+    # The parser ends the header at the first stray line. Mail clients read on.
+    if _FIELD.match(raw) and (end := _END_OF_HEADER.search(raw)):
+        header = _STRAY_LINE.sub(b"\n", _SPACE_BEFORE_COLON.sub(rb"\1:", raw[: end.start() + 1]))
+        raw = header + raw[end.start() + 1 :]
     try:
         return parser.parsebytes(raw)
     except (TypeError, ValueError):  # from a boundary in broken RFC 2231 form
@@ -89,6 +99,8 @@ def _read_leaf(part: email.message.Message, content_type: str, into: Content) ->
 
         text, links = read_html(text)
         into.links += links
+    elif content_type == _UNPARSED or content_type.startswith("multipart/"):
+        text = _SCAFFOLDING.sub("", text)
     if text.strip():
         into.texts.append(text)
 
@@ -102,6 +114,7 @@ def _payload(part: email.message.Message) -> bytes:
         return binascii.a2b_qp(data)
     if encoding == "base64":
         # A capped download can end anywhere, and one digit of a group alone decodes to nothing.
-        digits = _NOT_BASE64.sub("", data.decode("latin-1")).partition("=")[0]
-        return binascii.a2b_base64(digits[: len(digits) - (len(digits) % 4 == 1)] + "==")
+        runs = _NOT_BASE64.sub(b"", data).split(b"=")
+        whole = (run[:-1] if len(run) % 4 == 1 else run for run in runs if run)
+        return b"".join(binascii.a2b_base64(run + b"==") for run in whole)
     return data

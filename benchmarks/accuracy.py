@@ -1,0 +1,82 @@
+"""The online protocol and the mailbox replay, beside bogofilter. Prints Markdown tables."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks import corpus
+from benchmarks.bogofilter import Bogofilter
+from benchmarks.replay import USERS, Tally, replay, replay_bogofilter
+from imapsort.classifier import NAMES
+from imapsort.classifier.evaluation import Trial, misranked_percent
+from tests.support.servers import dovecot
+
+FILTERS = [*NAMES, "bogofilter"]
+
+
+def online(folder: Path, name: str) -> float | None:
+    if name != "bogofilter":
+        command = ["-m", "imapsort", "evaluate", str(folder / "index.tsv"), "--classifier", name]
+        printed = subprocess.check_output([sys.executable, *command, "--json"])
+        return float(json.loads(printed)["one_minus_roca"])
+    trials = []
+    with tempfile.TemporaryDirectory() as scratch:
+        peer = Bogofilter(Path(scratch))
+        for sample in corpus.load(folder):
+            ((score, junked),) = peer.judge([sample])
+            trials.append(Trial(sample.label, score, 0.0, junked))
+            peer.learn([sample])
+    return misranked_percent(trials)
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*titles: str) -> None:
+    print()
+    row(*titles)
+    row(*["---"] * len(titles))
+
+
+def outcome(tally: Tally) -> str:
+    caught = tally["spam junked"] / tally["spam"]
+    return f"{caught:.1%}, {tally['ham junked']} of {tally['ham']:,}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Path, help="folders, each with an index.tsv")
+    parser.add_argument("--filters", nargs="+", choices=FILTERS, default=FILTERS)
+    parser.add_argument("--users", nargs="+", choices=list(USERS), default=list(USERS))
+    parser.add_argument("--only", choices=["online", "replay"])
+    arguments = parser.parse_args()
+    titles = [folder.name for folder in arguments.corpora]
+
+    if arguments.only != "replay":
+        heading("Online (1-ROCA)%", *titles)
+        for name in arguments.filters:
+            row(name, *(f"{online(folder, name):.3f}" for folder in arguments.corpora))
+    if arguments.only == "online":
+        return
+    heading("Replay: spam caught, ham junked", *titles, "pooled")
+    with dovecot() as server:
+        for habits in (USERS[user] for user in arguments.users):
+            for name in arguments.filters:
+                if habits.careless and name != "default":
+                    continue
+                tallies = [
+                    replay_bogofilter(samples, habits)
+                    if name == "bogofilter"
+                    else replay(server, samples, habits, name)
+                    for samples in map(corpus.load, arguments.corpora)
+                ]
+                row(f"{name}, {habits.title}", *map(outcome, [*tallies, sum(tallies, Counter())]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""A labelled corpus: a folder with an index.tsv in the format of `imapsort evaluate`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from imapsort.classifier import Label
+from imapsort.mailfiles import read_index
+
+
+@dataclass(frozen=True)
+class Sample:
+    number: int
+    label: Label
+    path: Path
+
+    @property
+    def is_spam(self) -> bool:
+        return self.label is Label.SPAM
+
+    def delivered(self, serial: int | None = None) -> bytes:
+        """With the Received line that a server would add. Its id is `serial`, or the number."""
+        raw = self.path.read_bytes().replace(b"\0", b"")
+        if raw.startswith(b"From "):
+            raw = raw.partition(b"\n")[2]
+        identity = self.number if serial is None else serial
+        return (
+            b"Received: by mx.home.example id %d;\n Thu, 1 Jan 2026 00:00:00 +0000\n" % identity
+            + raw
+        )
+
+
+def load(folder: Path) -> list[Sample]:
+    index = read_index(folder.absolute() / "index.tsv")
+    return [Sample(number, label, path) for number, (label, path) in enumerate(index)]
