@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks import corpus
 from benchmarks.bogofilter import Bogofilter
 from benchmarks.replay import USERS, Tally, replay, replay_bogofilter
+from benchmarks.report import heading, row
 from imapsort.classifier import NAMES
 from imapsort.classifier.evaluation import Trial, misranked_percent
 from tests.support.servers import dovecot
@@ -31,16 +32,6 @@ def online(folder: Path, name: str) -> float | None:
             trials.append(Trial(sample.label, score, 0.0, junked))
             peer.learn([sample])
     return misranked_percent(trials)
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*titles: str) -> None:
-    print()
-    row(*titles)
-    row(*["---"] * len(titles))
 
 
 def outcome(tally: Tally) -> str:

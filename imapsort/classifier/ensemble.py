@@ -126,7 +126,7 @@ class Ensemble:
         return tables
 
     def _inputs(self, features: Features) -> _Inputs:
-        """Words and text that Bayes finds telling count for more. For headers that gains nothing."""
+        """Words and text that Bayes finds telling count for more; headers gain nothing by it."""
         words, text = (self._views[i].log_ratios(features[i], *self.examples) for i in (0, 1))
         headers = np.zeros(len(features.header_grams), np.float32)
         values = [unit_length(np.abs(ratios) + np.float32(1)) for ratios in (words, text, headers)]

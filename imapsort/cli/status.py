@@ -8,7 +8,7 @@ from imapsort.classifier import Label
 from imapsort.cli import accounts, events, output
 from imapsort.config import Account
 from imapsort.rules.verdicts import DRAGGED_TO_JUNK, Place
-from imapsort.sorter import Progress, lacking
+from imapsort.sorter import Progress, lacking, model
 from imapsort.store.log import Event
 from imapsort.store.state import Health, open_for_reading
 
@@ -43,6 +43,7 @@ def status(arguments: Namespace) -> int:
 
 def _gather(account: Account, _: Progress) -> Status:
     with open_for_reading(account) as state:
+        model.verify(state)
         recent = state.log.since(time.time() - RECENT_DAYS * 86400)
         moves = events.moved(recent)
         entries = {

@@ -11,7 +11,7 @@ from imapsort.errors import ImapsortError
 from imapsort.imap.connect import connect, log_in
 from imapsort.imap.session import Session
 from imapsort.rules.folders import Layout, assign_roles
-from imapsort.sorter import Work, access, lacking, model
+from imapsort.sorter import access, lacking, model
 from imapsort.store.state import open_for_reading, open_state
 
 
@@ -80,11 +80,9 @@ def _check_state(account: Account) -> tuple[str, Result]:
     with open_state(account) as state:
         state.check_integrity()
         state.update(mailbox=state.health.mailbox)  # fails if the file cannot be written
-    with open_state(account, scratch=True) as state:
+        model.verify(state)
         if lacking(state):
             return "too few examples to move mail yet; see `imapsort status`", Result.NOTE
-        with model.turn:
-            model.load(Work(state))
     return f"{account.database} is sound", Result.OK
 
 

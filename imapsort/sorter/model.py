@@ -30,14 +30,7 @@ def load(work: Work) -> Classifier:
     state = work.state
     if not state.has_model(recipe(state)):
         return rebuild(work)
-    model = classifier.create(state.account.classifier)
-    try:
-        model.restore(state.load_model())
-    except ValueError:
-        raise StateError(
-            f"The model in {state.account.database} is damaged, so no mail is moved; "
-            "run `imapsort retrain` to rebuild it."
-        ) from None
+    model = _snapshot(state)
     lessons = state.ledger.lessons()
     for record, learned in lessons:
         if learned and (message := state.ledger.message(record.key)):
@@ -49,6 +42,25 @@ def load(work: Work) -> Classifier:
     # Verdicts last, so that nothing in the same batch wears a correction down.
     teach(work, model, sorted(mixed, key=lambda record: record.entry.basis is Basis.VERDICT))
     save_if_due(work, model)
+    return model
+
+
+def verify(state: State) -> None:
+    """Raises StateError if the stored model is damaged."""
+    if state.has_model(recipe(state)):
+        with turn:
+            _snapshot(state)
+
+
+def _snapshot(state: State) -> Classifier:
+    model = classifier.create(state.account.classifier)
+    try:
+        model.restore(state.load_model())
+    except ValueError:
+        raise StateError(
+            f"The model in {state.account.database} is damaged, so no mail is moved; "
+            "run `imapsort retrain` to rebuild it."
+        ) from None
     return model
 
 

@@ -102,11 +102,13 @@ def _find_dovecot():
 
 
 @contextlib.contextmanager
-def dovecot(extra="", *, prefix="", special_use=True, password=PASSWORD):
+def dovecot(extra="", *, prefix="", special_use=True, password=PASSWORD, files=()):
     """Any user name logs in. `extra` is added to the config, with FOLDER for the server's own."""
     program = _find_dovecot()
     with _server_folder() as folder:
         server = Server(folder, free_port(), "tls", free_port(), prefix, password=password)
+        for name, text in files:
+            (folder / name).write_text(text)
         (folder / "mail").mkdir()
         os.chown(folder / "mail", MAIL_OWNER.pw_uid, MAIL_OWNER.pw_gid)
         group = grp.getgrgid(MAIL_OWNER.pw_gid).gr_name

@@ -1,0 +1,166 @@
+"""Time, memory and round trips against Dovecot on loopback, beside the peers. Linux only."""
+
+import argparse
+import functools
+import itertools
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks import corpus, isbg, watching
+from benchmarks.bogofilter import Bogofilter
+from benchmarks.meters import measure, median
+from benchmarks.report import heading, row
+from benchmarks.rig import Rig
+from tests.support.servers import Server, dovecot
+
+REPEATS = 21
+
+
+class Benchmark:
+    """The accounts learn from a random two thirds of the corpus, and the rest is their new mail."""
+
+    def __init__(self, server: Server, folder: Path, samples: list[corpus.Sample]) -> None:
+        random.Random(0).shuffle(samples)
+        self._old, self._new = samples[len(samples) // 3 :], samples[: len(samples) // 3]
+        self._new_spam = [each for each in self._new if each.is_spam]
+        self._server, self._folder = server, folder
+
+    def _rig(self) -> Rig:
+        return Rig(self._server, self._folder, self._old)
+
+    @functools.cached_property
+    def _full(self) -> Rig:
+        """An account whose ledger is at its limits."""
+        rig = self._rig()
+        for _ in range(2):
+            rig.fill(2500, 2000)
+            rig.run()
+        return rig
+
+    def idle(self) -> None:
+        rig = self._rig()
+        rig.fill(200, 100)
+        for number in range(50):
+            rig.mailbox.create(f"Folder {number}")
+        rig.run()
+        trips = rig.run_counted()[1].round_trips
+        row("Nothing new, 55 folders", f"{trips} round trips")
+        rig = self._rig()
+        rig.fill(200, 100)
+        rig.run()
+        ours, bare = map(
+            median, zip(*((rig.run(), rig.run_bare_script()) for _ in range(REPEATS)), strict=True)
+        )
+        row(
+            "Nothing new",
+            f"{ours.wall:.3f} s; {ours.wall / bare.wall:.2f} times the bare script's {bare.wall:.3f} s",
+        )
+
+    def single(self) -> None:
+        rig, pairs = self._full, []
+        for sample in self._new_spam[:REPEATS]:
+            rig.put([sample])
+            pairs.append((rig.run(), rig.run_bare_script()))
+        ours, bare = map(median, zip(*pairs, strict=True))
+        row(
+            "One new message, full model",
+            f"{ours.wall:.3f} s; {ours.wall / bare.wall:.2f} times the bare script",
+        )
+        client = rig.mailbox.client
+        client.select_folder("INBOX")
+        client.move(client.search()[-REPEATS - 1], "Junk")
+        rig.put(self._new[:1])
+        row("A correction and a new message", rig.run())
+        row("`retrain`, full ledger", measure(rig.command("retrain")))
+
+    def thousand(self) -> None:
+        rig, batch = self._full, self._new[:1000]
+        (self._folder / "bogofilter").mkdir()
+        peer = Bogofilter(self._folder / "bogofilter")
+        peer.learn(self._old)
+        costs, peer_times = [], []
+        for _ in range(5):
+            rig.put(batch)
+            costs.append(rig.run())
+            started = time.perf_counter()
+            peer.judge(batch)
+            peer_times.append(time.perf_counter() - started)
+        ours, peers = median(costs), statistics.median(peer_times)
+        ratio = ours.wall / peers
+        row("1,000 new messages", f"{ours}; {ratio:.1f} times bogofilter's {peers:.2f} s")
+        rig.put(batch)
+        row("The same", f"{rig.run_counted()[1].round_trips} round trips")
+        rig.put(itertools.islice(itertools.cycle(batch), 10_000))
+        row("10,000 new messages", rig.run())
+
+    def isbg(self) -> None:
+        rig = self._rig()
+        rig.put(self._new[:1000])
+        theirs = isbg.seconds_to_sort(rig, self._folder)
+        assert rig.mailbox.client.select_folder("Junk")[b"EXISTS"], "isbg sorted nothing"
+        self._full.put(self._new[:1000])
+        ours = self._full.run().wall
+        row(
+            "1,000 new messages, beside isbg",
+            f"{ours:.2f} s; isbg with spamd takes {theirs / ours:.0f} times as long, {theirs:.0f} s",
+        )
+
+    def large(self) -> None:
+        small, large = self._rig(), self._rig()
+        small.fill(200, 100)
+        small.run()
+        large.fill(90_000, 10_000)
+        cost, traffic = large.run_counted()
+        row("First pass on 100,000", f"{cost}; {traffic.downloaded / 1e6:.0f} MB downloaded")
+        at_large, at_small = map(
+            median, zip(*((large.run(), small.run()) for _ in range(REPEATS)), strict=True)
+        )
+        row(
+            "Nothing new at 100,000", f"{at_large.cpu / at_small.cpu:.2f} times the CPU time at 300"
+        )
+        large.put(itertools.islice(itertools.cycle(self._new), 100_000))
+        cost, traffic = large.run_counted()
+        row(
+            "Bulk import of 100,000 unread into INBOX",
+            f"{cost}; {traffic.downloaded / 1e6:.0f} MB downloaded",
+        )
+
+    def state(self) -> None:
+        rig, sizes = self._rig(), []
+        for _ in range(12):
+            rig.fill(2500, 1500)
+            rig.put(self._new[:1000])
+            rig.run()
+            sizes.append(f"{rig.state_megabytes():.0f}")
+        row("State file after each 5,000 messages", f"{', '.join(sizes)} MB")
+
+    def latency(self) -> None:
+        watching.latency(self._full, self._new_spam[:REPEATS])
+
+    def accounts(self) -> None:
+        watching.many_accounts(self._rig, next(each for each in self._old if each.is_spam))
+
+    def growth(self) -> None:
+        watching.growth(self._full, self._new)
+
+
+CASES = [name for name in vars(Benchmark) if not name.startswith("_")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder with an index.tsv")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES)
+    arguments = parser.parse_args()
+    with dovecot() as server, tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(server, Path(folder), corpus.load(arguments.corpus))
+        heading("Work", "Measured")
+        for case in arguments.cases:
+            getattr(benchmark, case)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""How quick and how light `imapsort watch` is."""
+
+import os
+import statistics
+import time
+from collections.abc import Callable, Sequence
+
+from benchmarks.corpus import Sample
+from benchmarks.meters import cpu_seconds_of, megabytes_of
+from benchmarks.report import row
+from benchmarks.rig import Rig
+from tests.support.mailbox import Mailbox
+from tests.support.proxy import Proxy
+from tests.support.sorter import account_settings, eventually
+
+
+def latency(rig: Rig, spam: Sequence[Sample]) -> None:
+    """The announcement is timed by a second client that idles on INBOX."""
+    mailbox, sorter = rig.mailbox, rig.sorter
+    junk = mailbox.server.maildir(mailbox.user, "Junk")
+    listener = Mailbox(mailbox.server, user=mailbox.user).client
+    listener.select_folder("INBOX", readonly=True)
+    listener.idle()
+    after_announcement, after_delivery = [], []
+
+    def junk_changed_at() -> list[int]:
+        return [os.stat(junk / name).st_mtime_ns for name in ("cur", "new")]
+
+    with sorter.started("watch"):
+        eventually(lambda: "watching" in sorter.output())
+        for sample in spam:
+            time.sleep(1.5)
+            while listener.idle_check(0):
+                pass
+            before = junk_changed_at()
+            mailbox.deliver(sample.delivered(time.time_ns()))
+            delivered = time.perf_counter()
+            while b"EXISTS" not in [news[1] for news in listener.idle_check(5)]:
+                pass
+            announced = time.perf_counter()
+            while junk_changed_at() == before and time.perf_counter() < announced + 3:
+                time.sleep(0.002)
+            if junk_changed_at() != before:
+                after_announcement.append(time.perf_counter() - announced)
+                after_delivery.append(time.perf_counter() - delivered)
+    for title, times in ("announcement", after_announcement), ("delivery", after_delivery):
+        summary = f"median {statistics.median(times):.3f} s, slowest {max(times):.3f} s"
+        row(f"`watch`: from {title} to Junk", f"{summary}, of {len(times)}")
+
+
+def many_accounts(new_rig: Callable[[], Rig], spam: Sample) -> None:
+    rigs = [new_rig() for _ in range(50)]
+    for rig in rigs:
+        rig.fill(300, 200)
+    sorter = rigs[0].sorter
+    sorter.settings["accounts"] = [account_settings(rig.mailbox, rig.mailbox.user) for rig in rigs]
+    sorter.configure()
+    with sorter.started("watch") as process:
+        eventually(lambda: sorter.output().count("watching") == len(rigs), 600)
+        for rig in rigs:
+            rig.mailbox.deliver(spam.delivered(0))
+        eventually(lambda: sorter.output().count("Moved") == len(rigs))
+        time.sleep(5)
+        before = cpu_seconds_of(process.pid)
+        time.sleep(120)
+        share = (cpu_seconds_of(process.pid) - before) / 120
+        resting, peak = megabytes_of(process.pid), megabytes_of(process.pid, "VmHWM")
+    row(
+        "`watch`: 50 accounts",
+        f"{resting:.0f} MB and {share:.2%} of a core at rest; peak {peak:.0f} MB",
+    )
+
+
+def growth(rig: Rig, samples: Sequence[Sample]) -> None:
+    sorter, sizes = rig.sorter, []
+    with Proxy(rig.mailbox.server) as proxy:
+        sorter.configure(port=proxy.port)
+        with sorter.started("watch") as process:
+            for done in range(100):
+                # The doorbell on INBOX is the second to start, and starts after the pass.
+                eventually(lambda: len(proxy.sent("IDLE")) >= 2)
+                sizes.append(
+                    (megabytes_of(process.pid), len(os.listdir(f"/proc/{process.pid}/fd")))
+                )
+                proxy.hang_up()
+                proxy.commands.clear()
+                rig.put(samples[(done * 100 + offset) % len(samples)] for offset in range(100))
+    sorter.configure(port=rig.mailbox.server.port)
+    early, late = (
+        f"{statistics.median(size for size, _ in part):.0f} MB and {part[-1][1]} descriptors"
+        for part in (sizes[10:20], sizes[-10:])
+    )
+    row("`watch`: 10,000 deliveries, 100 reconnects", f"{early} early on; {late} at the end")

@@ -1,0 +1,32 @@
+# `imapsort setup` writes a config for you. Only name, host and username are required.
+# docs/configuration.md describes every key.
+
+# database: state.sqlite3     # default: your data folder
+classifier: default           # or multinomial, laplace, spamicity
+caution: balanced             # or careful, eager
+
+allow: [school.example]       # never moved: addresses, or domains with their subdomains
+block: [ads@shop.example]     # always moved
+
+accounts:
+  - name: home
+    host: imap.example.org
+    username: me@example.org
+    # With no password key, run `imapsort login` to store one.
+
+  - name: work
+    host: mail.example.com
+    port: 143
+    security: starttls        # or tls; certificates are always verified
+    ca_file: company-ca.pem   # a private CA, or a self-signed certificate
+    username: me
+    password_command: pass show mail/work   # or password_env, password_file
+    junk: Spam                # default: discovered
+    ignore: [Alerts]          # never learned from
+
+  - name: outlook
+    host: outlook.office365.com
+    username: me@example.net
+    oauth:
+      provider: microsoft     # or google
+      client_id: 00000000-0000-0000-0000-000000000000

@@ -1,0 +1,79 @@
+import pytest
+
+from imapsort.errors import ImapsortError
+from imapsort.imap import wire
+from imapsort.rules.folders import Choices, assign_roles
+
+
+def layout(listing, **choices):
+    lines = [b'(%s) "/" "%s"' % (flags.encode(), name.encode()) for name, flags in listing.items()]
+    return assign_roles(wire.folders(lines, [""], ["Shared/"], gmail=False), Choices(**choices))
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "role"),
+    [
+        ("Inbox", "", "inbox"),
+        ("INBOX/Family", "", "kept"),
+        ("Not spam", "", "kept"),
+        ("Junket", "", "kept"),
+        ("Work/Sent", "", "kept"),
+        ("Spam", "", "junk"),
+        ("[Gmail]/Spam", "", "junk"),
+        ("Old_Junk_2024", "", "ignored"),
+        ("Junk/Old", "", "ignored"),
+        ("Quarantine", "", "ignored"),
+        ("Trash/Deleted folder", "", "ignored"),
+        ("Shared/Team", "", "ignored"),
+        ("Everything", "\\All", "ignored"),
+        ("Entw&APw-rfe", "", "ignored"),
+        ("Deleted Messages", "", "trash"),
+        ("Out", "\\SENT", "sent"),
+    ],
+)
+def test_roles_come_from_flags_and_names(name, flags, role):
+    found = layout({"Junk": "\\junk", "Trash": "", name: flags})
+
+    assert found.roles[found.find(name)] == role
+    assert found.junk.name == "Junk"
+
+
+def test_the_config_overrides_both():
+    listing = {
+        "Junk": "\\Junk",
+        "Trap": "",
+        "Spam recipes": "",
+        "Lists": "",
+        "Lists/A": "",
+        "Out": "",
+    }
+    found = layout(listing, junk="trap", keep=("Spam recipes",), ignore=("Lists",), sent="Out")
+
+    assert found.junk.name == "Trap"
+    assert [found.roles[found.find(name)] for name in listing] == [
+        "junk",
+        "junk",
+        "kept",
+        "ignored",
+        "ignored",
+        "sent",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("listing", "choices", "said"),
+    [
+        ({"Work": ""}, {}, "has no Junk folder"),
+        ({"Junk": "\\Noselect"}, {}, "has no Junk folder"),
+        ({"Junk": "", "Spam": ""}, {}, "Several folders"),
+        ({"Junk": "\\Junk"}, {"junk": "Spam"}, "has no folder 'Spam'"),
+        ({"INBOX": ""}, {"junk": "inbox"}, "names INBOX"),
+    ],
+)
+def test_without_a_definite_junk_folder_it_stops(listing, choices, said):
+    with pytest.raises(ImapsortError, match=said):
+        layout(listing, **choices)
+
+
+def test_uids_are_sent_as_ranges():
+    assert wire.uid_set([9, 1, 2, 3, 7, 10]) == "1:3,7,9:10"

@@ -1,0 +1,155 @@
+import os
+import pty
+import select
+import subprocess
+import sys
+
+import pytest
+
+from imapsort.cli import login
+from imapsort.config import providers, reader
+from imapsort.errors import ImapsortError
+from tests.support import servers
+from tests.support.mail import ham, many, spam
+from tests.support.mailbox import SEEN, Mailbox
+from tests.support.sorter import imapsort
+
+
+@pytest.fixture
+def config(tmp_path, monkeypatch):
+    monkeypatch.setenv("IMAPSORT_CONFIG", str(tmp_path / "new/config.yaml"))
+    return tmp_path / "new/config.yaml"
+
+
+def flags(mailbox):
+    server = mailbox.server
+    return [
+        "--host",
+        servers.HOST,
+        "--port",
+        server.port,
+        "--ca-file",
+        server.ca_file,
+        "--username",
+        mailbox.user,
+    ]
+
+
+def test_setup_without_a_terminal_gives_a_trained_account(mailbox, config):
+    mailbox.fill()
+    mailbox.deliver_all(many(ham, 5), flags=[SEEN])
+
+    outcome = imapsort("setup", "me@home.example", *flags(mailbox), stdin="pw\n")
+
+    assert outcome.code == 0, outcome.err
+    for words in (
+        "only you can read",
+        "Junk",
+        "20 spam and 55 good",
+        "junked  0 of 5",
+        "imapsort service",
+    ):
+        assert words in outcome.out
+    assert "password" not in config.read_text()
+    offer = mailbox.deliver(spam())
+    assert imapsort("run").code == 0
+    assert mailbox.folder_of(offer) == "Junk"
+
+
+@pytest.mark.parametrize(
+    ("extra", "password", "code"),
+    [([], "wrong", 1), (["--junk", "Nowhere"], "pw", 1), (["--port", "x"], "pw", 2), ([], "", 2)],
+)
+def test_a_failed_setup_leaves_nothing(mailbox, config, tmp_path, extra, password, code):
+    outcome = imapsort("setup", "me@home.example", *flags(mailbox), *extra, stdin=password)
+
+    assert outcome.code == code
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_setup_adds_to_a_config_once(server, mailbox, untrained):
+    before = "# my notes\n" + untrained.config.read_text()
+    untrained.config.write_text(before)
+    words = [
+        "setup",
+        *flags(mailbox),
+        "--username",
+        "me@home.example",
+        "--password-command",
+        "echo pw",
+    ]
+
+    untrained.ok(*words)
+    after = untrained.config.read_text()
+
+    assert [account.name for account in reader.load(untrained.config).accounts] == ["home", "home2"]
+    assert set(before.splitlines()) <= set(after.splitlines())
+    assert "already set up" in untrained(*words).err
+    assert untrained.config.read_text() == after
+
+
+@pytest.mark.parametrize("name", providers.PROVIDERS)
+def test_each_preset_makes_a_valid_account(config, monkeypatch, name):
+    provider, drafted = providers.PROVIDERS[name], []
+
+    def stop_before_the_network(account, _):
+        drafted.append(account)
+        raise ImapsortError
+
+    monkeypatch.setattr(login, "obtain_and_test", stop_before_the_network)
+    needed = [] if provider.takes_password else ["--client-id", "mine"]
+
+    outcome = imapsort("setup", f"me@{provider.domains[0]}", "--ca-file", "cert.pem", *needed)
+
+    (account,) = drafted
+    assert (account.host, account.port, account.security) == (
+        provider.host,
+        provider.port,
+        provider.security,
+    )
+    assert bool(account.oauth) != provider.takes_password
+    assert provider.advice in outcome.out
+
+
+def test_an_unknown_provider_needs_a_host_without_a_terminal(config):
+    outcome = imapsort("setup", "me@home.example")
+
+    assert outcome.code == 2
+    assert "pass --host" in outcome.err
+
+
+def test_setup_on_a_terminal_asks_for_what_it_needs(start, config):
+    mailbox = Mailbox(start(servers.dovecot, special_use=False), ["Rubbish"])
+    mailbox.close()
+    dialogue = [
+        ("address", "me@home.example"),
+        ("IMAP server", servers.HOST),
+        ("Port", mailbox.server.port),
+        ("Username", mailbox.user),
+        ("Password for", "mistyped"),
+        ("Password for", "pw"),
+        ("spam go to", "Rubbish"),
+        ("any mail client", ""),
+    ]
+    terminal, attached = pty.openpty()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "imapsort", "setup", "--ca-file", mailbox.server.ca_file],
+        stdin=attached,
+        stdout=attached,
+        stderr=attached,
+        start_new_session=True,
+        env=os.environ | {"NO_COLOR": "1"},
+    )
+    shown = ""
+    for question, answer in dialogue:
+        since = len(shown)
+        while question not in shown[since:]:
+            assert select.select([terminal], [], [], 30)[0], shown
+            shown += os.read(terminal, 4096).decode()
+        os.write(terminal, f"{answer}\n".encode())
+
+    assert process.wait(30) == 0
+    assert reader.load(config).accounts[0].folders.junk == "Rubbish"
+    assert "Not moving mail yet" in shown
+    assert "mistyped" not in shown
+    assert "\x1b[1m" not in shown

@@ -1,0 +1,160 @@
+import concurrent.futures
+import contextlib
+import queue
+import re
+import subprocess
+import threading
+
+import pytest
+
+from imapsort import watcher
+from imapsort.config import reader
+from imapsort.errors import LoginRefusedError, NetworkError
+from tests.support.mail import ham, many, spam
+from tests.support.mailbox import Mailbox
+from tests.support.proxy import offering
+from tests.support.sorter import eventually
+
+NEVER = 1500  # seconds between timer passes, so that only IDLE can wake one
+
+
+@pytest.fixture
+def watching(sorter, proxy):
+    """Runs a watcher until it is idling on both folders. Yields the failures it reports."""
+
+    @contextlib.contextmanager
+    def watch(idles=2, **settings):
+        sorter.configure(**{"check_every": NEVER} | settings)
+        proxy.commands.clear()
+        stop, failures = watcher.Stop(), queue.Queue()
+        account = reader.load(sorter.config).accounts[0]
+        running = watcher.Watcher(account, stop, lambda _: None, lambda *why: failures.put(why))
+        thread = threading.Thread(target=running.watch)
+        thread.start()
+        try:
+            eventually(lambda: len(proxy.sent("IDLE")) >= idles)
+            yield failures
+        finally:
+            stop.set()
+            thread.join(30)
+        assert not thread.is_alive()
+
+    return watch
+
+
+def is_moved(mailbox, raw):
+    eventually(lambda: mailbox.folders_of(raw) == ["Junk"])
+    return True
+
+
+def test_a_drag_into_junk_is_seen_at_once(mailbox, sorter, watching):
+    with watching():
+        offer = mailbox.deliver(spam(), "Junk")
+        eventually(lambda: sorter.label(offer))
+
+    assert sorter.label(offer) == "weak spam"
+
+
+def test_the_timer_covers_the_other_folders(mailbox, sorter, watching):
+    with watching(check_every=1):
+        letter = mailbox.deliver(spam(), "Archive", ["\\Flagged"])
+        eventually(lambda: sorter.label(letter))
+
+    assert sorter.label(letter) == "weak ham"
+
+
+@pytest.mark.parametrize("moment", [".*BODY", "IDLE"])
+def test_mail_that_comes_during_a_pass_or_just_before_idle_is_not_missed(
+    mailbox, proxy, watching, moment
+):
+    late, delivered = spam(), threading.Event()
+
+    def deliver(command):
+        if re.match(moment, command):
+            proxy.behave()
+            mailbox.deliver(late)
+            delivered.set()
+
+    with watching(), contextlib.closing(Mailbox(mailbox.server, user=mailbox.user)) as other:
+        proxy.on_command = deliver
+        other.deliver(ham())
+        assert delivered.wait(30)
+        assert is_moved(mailbox, late)
+
+
+def test_microsofts_exists_before_the_go_ahead_wakes_a_pass(proxy, watching):
+    def early(command, response):
+        if response.startswith("+") and len(proxy.sent("IDLE")) == 2:
+            return "* 51 EXISTS\r\n" + response
+        return response
+
+    proxy.on_response = early
+    with watching(idles=3) as failures:
+        assert failures.empty()
+
+
+@pytest.mark.parametrize("last_words", [b"", b"* BYE Session invalidated - AccessTokenExpired\r\n"])
+def test_it_reconnects_and_catches_up(mailbox, proxy, watching, last_words):
+    with watching() as failures:
+        proxy.hang_up(last_words)
+        error, pause = failures.get(timeout=30)
+        assert is_moved(mailbox, mailbox.deliver(spam()))
+
+    assert isinstance(error, NetworkError)
+    assert pause <= 5
+
+
+def test_it_notices_a_silent_server_and_backs_off(mailbox, proxy, watching, monkeypatch):
+    monkeypatch.setattr(watcher, "FIRST_RETRY", 0.1)
+    with watching(check_every=1, timeout=1) as failures:
+        proxy.silent = True
+        first, second = failures.get(timeout=30), failures.get(timeout=30)
+        proxy.silent = False
+        assert is_moved(mailbox, mailbox.deliver(spam()))
+
+    assert "no answer" in str(first[0])
+    assert second[1] == 2 * first[1]
+
+
+def test_it_does_not_hurry_back_after_a_refused_login(sorter, watching):
+    (sorter.folder / "password").write_text("wrong")
+    with watching(idles=0) as failures:
+        error, pause = failures.get(timeout=30)
+
+    assert isinstance(error, LoginRefusedError)
+    assert pause >= 30
+
+
+@pytest.mark.parametrize("fault", ["not offered", "refused"])
+def test_it_polls_without_idle(mailbox, proxy, watching, fault):
+    if fault == "refused":
+        proxy.on_command = lambda command: "TAG BAD No" if command == "IDLE" else None
+    else:
+        proxy.on_response = offering(hide=["IDLE"])
+    with watching(idles=0, check_every=1) as failures:
+        eventually(lambda: len(proxy.sent("LIST")) >= 2)
+        assert is_moved(mailbox, mailbox.deliver(spam()))
+        assert failures.empty()
+
+
+def test_one_connection_is_enough(mailbox, proxy, watching):
+    def only_one(command):
+        second = command.startswith("LOGIN") and len(proxy.sent("LOGIN")) > 1
+        return "TAG NO [LIMIT] Too many connections" if second else None
+
+    proxy.on_command = only_one
+    with watching(idles=1) as failures:
+        assert is_moved(mailbox, mailbox.deliver(spam()))
+        assert failures.empty()
+
+
+@pytest.mark.parametrize("server", ["uidplus"], indirect=True)
+def test_run_and_watch_may_overlap(mailbox, sorter, watching):
+    with watching(), concurrent.futures.ThreadPoolExecutor() as pool:
+        runs = [pool.submit(subprocess.run, sorter.command("run")) for _ in range(3)]
+        mailbox.deliver_all(many(spam, 10))
+        assert [run.result().returncode for run in runs] == [0, 0, 0]
+        eventually(lambda: len(mailbox.contents("INBOX")) == 50)
+
+    assert len(mailbox.contents("Junk")) == 30
+    assert sorter.examples() == {"ham": 50, "spam": 20}
