@@ -1,6 +1,7 @@
 """Time, memory and round trips against Dovecot on loopback, beside the peers. Linux only."""
 
 import argparse
+import compileall
 import functools
 import itertools
 import random
@@ -9,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import imapsort
 from benchmarks import corpus, isbg, watching
 from benchmarks.bogofilter import Bogofilter
 from benchmarks.meters import measure, median
@@ -155,6 +157,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with an index.tsv")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES)
     arguments = parser.parse_args()
+    compileall.compile_dir(Path(imapsort.__file__).parent, quiet=1)  # as pip does on installing
     with dovecot() as server, tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(server, Path(folder), corpus.load(arguments.corpus))
         heading("Work", "Measured")

@@ -1,3 +1,3 @@
-from imapsort.cli import main
+from imapsort.cli import launch
 
-raise SystemExit(main())
+launch()

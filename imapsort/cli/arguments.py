@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -286,8 +285,7 @@ def build(names: Sequence[str] = tuple(COMMANDS)) -> Parser:
     return parser
 
 
-def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    words = sys.argv[1:] if argv is None else argv
+def parse(words: Sequence[str]) -> argparse.Namespace:
     # Building every command's parser would be a tenth of a run with nothing new.
     named = [name for name in COMMANDS if name in words]
     parser = build(named if named and not {"-h", "--help"} & set(words) else tuple(COMMANDS))

@@ -147,16 +147,13 @@ class Session:
         try:
             with self.doing("send messages"):
                 items = f"(UID BODY.PEEK[]<0.{size}>)"
-                replies = list(
-                    wire.fetched(self._raw("FETCH", "UID", "FETCH", wire.uid_set(uids), items))
-                )
+                reply = self._raw("FETCH", "UID", "FETCH", wire.uid_set(uids), items)
         except CommandRefusedError:
             if len(uids) == 1:
                 return {}
             middle = len(uids) // 2
             return self.download(uids[:middle], size) | self.download(uids[middle:], size)
-        bodies = ((each[b"UID"], each.get(b"BODY[]<0>") or each.get(b"BODY[]")) for each in replies)
-        return {uid: body for uid, body in bodies if uid in uids and body}
+        return {uid: body for uid, body in wire.bodies(reply).items() if uid in uids}
 
     @property
     def can_move(self) -> bool:

@@ -1,13 +1,12 @@
 """The server's replies as values, and UIDs as the server wants them."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from imapclient import imap_utf7
 from imapclient.datetime_util import parse_to_datetime
-from imapclient.response_parser import parse_response
 
 from imapsort.imap import Row
 from imapsort.rules.folders import Folder
@@ -18,6 +17,10 @@ _LIST = re.compile(
     r'\((?P<flags>[^)]*)\) +(?:"\\?(?P<separator>.)"|NIL) +(?P<rest>.*)', re.I | re.S
 )
 _QUOTED = re.compile(r'"((?:\\.|[^"\\])*)"')
+_UID = re.compile(r"[( ]UID (\d+)", re.I)
+_DATE = re.compile(r'INTERNALDATE (?:"([^"]*)"|NIL)', re.I)
+_FLAGS = re.compile(r"FLAGS \(([^)]*)\)", re.I)
+_LABELS = re.compile(r'X-GM-LABELS \(((?:"(?:\\.|[^"\\])*"|[^")])*)\)', re.I)
 
 
 def quoted(text: str) -> str:
@@ -64,43 +67,48 @@ def folders(reply: Reply, own: Sequence[str], shared: Sequence[str], gmail: bool
     return list(found.values())
 
 
-def fetched(reply: Reply) -> Iterator[dict[bytes, Any]]:
-    """Replies without a UID are the server's own news, and say nothing about what we asked."""
-    for fields in parse_response([item for item in reply if item])[1::2]:
-        found = {
-            name.upper(): value for name, value in zip(fields[::2], fields[1::2], strict=False)
-        }
-        if b"UID" in found:
-            yield found
+def bodies(reply: Reply) -> dict[int, bytes]:
+    """By UID. A body that is NIL or "" is left out."""
+    found = {}
+    for item, after in itertools.pairwise(reply):
+        if isinstance(item, tuple) and isinstance(after, bytes):
+            uid = _UID.search((item[0] + after).decode("latin-1"))
+            if uid and item[1]:
+                found[int(uid[1])] = item[1]
+    return found
 
 
 def rows(reply: Reply) -> list[Row]:
-    found = {
-        fields[b"UID"]: Row(
-            fields[b"UID"],
-            _timestamp(fields[b"INTERNALDATE"]),
-            _lowered(fields.get(b"FLAGS")),
-            _lowered(fields.get(b"X-GM-LABELS")),
-        )
-        for fields in fetched(reply)
-        if b"INTERNALDATE" in fields
-    }
+    """Replies without a UID and a date are the server's own news, and no answer to us.
+
+    IMAPClient's parser takes them for answers, and is several times slower.
+    """
+    found = {}
+    for line in _lines(reply):
+        labels = _LABELS.search(line)
+        rest = line.replace(labels[0], "") if labels else line
+        flags = _FLAGS.search(rest)
+        rest = rest.replace(flags[0], "") if flags else rest
+        uid, date = _UID.search(rest), _DATE.search(rest)
+        if uid and date and flags:
+            names = labels[1].replace('"', "").replace("\\\\", "\\") if labels else ""
+            found[uid[1]] = Row(
+                int(uid[1]), _timestamp(date[1] or ""), _words(flags[1]), _words(names)
+            )
     return list(found.values())
 
 
-def _timestamp(internaldate: bytes | None) -> float:
+def _timestamp(internaldate: str) -> float:
     """An unreadable date counts as long ago, so that its message is never moved."""
     try:
-        return float(parse_to_datetime(internaldate or b"", normalise=False).timestamp())
+        return float(parse_to_datetime(internaldate.encode(), normalise=False).timestamp())
     except (ValueError, OverflowError):
         return 0.0
 
 
 @functools.lru_cache(maxsize=256)
-def _lowered(atoms: tuple[object, ...] | None) -> frozenset[str]:
-    return frozenset(
-        atom.decode("latin-1").lower() for atom in atoms or () if isinstance(atom, bytes)
-    )
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.lower().split())
 
 
 def _lines(reply: Reply) -> Iterator[str]:

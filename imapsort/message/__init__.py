@@ -34,7 +34,7 @@ class Message:
 
     def to_excerpt(self) -> bytes:
         fields = [self.headers, self.text, self.links, self.traits, self.sender, self.authenticity]
-        return zlib.compress(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
+        return zlib.compress(json.dumps(fields, ensure_ascii=False).encode(errors="replace"), 1)
 
     @classmethod
     def from_excerpt(cls, excerpt: bytes) -> "Message":

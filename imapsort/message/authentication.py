@@ -43,11 +43,11 @@ def authenticity(headers: Sequence[tuple[str, str]], sender: str) -> Authenticit
 
 def _own_reports(headers: Sequence[tuple[str, str]]) -> Iterator[str]:
     """The reports of one server: above every Received line, or in the receiver's own name."""
-    receiver = _receiving_site(headers)
-    on_top, found_any = True, False
+    author_above = None
+    on_top = True
     for name, value in headers:
         if name == "received":
-            if found_any:  # a server writes its reports together
+            if author_above:  # a server writes its reports together
                 return
             on_top = False
         elif name == "authentication-results":
@@ -55,11 +55,11 @@ def _own_reports(headers: Sequence[tuple[str, str]]) -> Iterator[str]:
             server = (report.partition(";")[0].split() or [""])[0]
             # Microsoft leaves its own name out.
             author = "outlook.com" if "=" in server else site(server)
-            if on_top or author == receiver:
+            if on_top or author == (author_above or _receiving_site(headers)):
                 yield report
                 if "dmarc=" in report:
                     return
-                receiver, on_top, found_any = author, False, True
+                author_above, on_top = author or "?", False
 
 
 def _receiving_site(headers: Sequence[tuple[str, str]]) -> str | None:

@@ -49,7 +49,9 @@ def addresses(value: str) -> list[str]:
     Message keys are made of these, so they must not vary with the Python version, as the
     results of `email.utils.getaddresses` do.
     """
-    bare = _QUOTED_OR_COMMENT.sub(" ", decode(value.encode(errors="surrogateescape"), None))
+    bare = _QUOTED_OR_COMMENT.sub(
+        " ", value.encode(errors="surrogateescape").decode(errors="replace")
+    )
     found = []
     for mailbox in bare.lower().split(","):
         in_angles = _IN_ANGLES.findall(mailbox)

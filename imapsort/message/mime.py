@@ -1,6 +1,7 @@
 """The MIME tree, parsed within limits and flattened to text, links and traits."""
 
 import binascii
+import contextlib
 import email.message
 import re
 from dataclasses import dataclass, field
@@ -12,10 +13,9 @@ from imapsort.message.decoding import decode, header_text
 MAX_DEPTH = 16
 MAX_HEADER_CHARS = 4000
 
-_FIELD = re.compile(rb"From |[!-9;-~]+ *:")
+_STARTS_WITH_HEADER = re.compile(rb"From |[ \t]*[!-9;-~]+ *:")
 _END_OF_HEADER = re.compile(rb"\n\r?\n")
-_SPACE_BEFORE_COLON = re.compile(rb"^([!-9;-~]++) +:", re.MULTILINE)  # RFC 5322, 4.5
-_STRAY_LINE = re.compile(rb"\n(?:(?![ \t]|[!-9;-~]++:).*\n)+")
+_FIELD = re.compile(r"^([!-9;-~]++) *:[ \t]*(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _UNPARSED = "text/nested-too-deeply"
 _SCAFFOLDING = re.compile(r"^(?:--\S+\s*$|content-[a-z-]+:.*)", re.IGNORECASE | re.MULTILINE)
 _NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
@@ -31,6 +31,9 @@ class _RawHeaders(Compat32):
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         return value
+
+
+_POLICY = _RawHeaders()
 
 
 class Part(email.message.Message):
@@ -54,16 +57,32 @@ class Content:
     traits: list[str] = field(default_factory=list)
 
 
-def parse(raw: bytes) -> email.message.Message:
-    parser = BytesParser(Part, policy=_RawHeaders())
-    # The parser ends the header at the first stray line. Mail clients read on.
-    if _FIELD.match(raw) and (end := _END_OF_HEADER.search(raw)):
-        header = _STRAY_LINE.sub(b"\n", _SPACE_BEFORE_COLON.sub(rb"\1:", raw[: end.start() + 1]))
-        raw = header + raw[end.start() + 1 :]
-    try:
-        return parser.parsebytes(raw)
-    except (TypeError, ValueError):  # from a boundary in broken RFC 2231 form
-        return parser.parsebytes(raw, headersonly=True)
+def parse(raw: bytes) -> tuple[list[tuple[str, str]], email.message.Message]:
+    """The header's fields, with lower-case names, and the body's tree.
+
+    The header is not left to the parser, which ends it at the first stray line where mail
+    clients read on, and which is the slowest step of a pass.
+    """
+    has_header = _STARTS_WITH_HEADER.match(raw)
+    header, *rest = _END_OF_HEADER.split(raw, maxsplit=1) if has_header else (b"", raw)
+    fields = [
+        (name.lower(), value[:MAX_HEADER_CHARS])
+        for name, value in _FIELD.findall(header.decode("ascii", "surrogateescape"))
+    ]
+    root, body = Part(policy=_POLICY), b"".join(rest)
+    for name, value in fields:
+        if name.startswith("content-"):
+            root.set_raw(name, value.strip())
+    if root.get_content_maintype() in ("multipart", "message"):
+        content_type = " ".join(root["content-type"].split()).encode(errors="surrogateescape")
+        # A boundary in broken RFC 2231 form raises, and then the body is read as text.
+        with contextlib.suppress(TypeError, ValueError):
+            tree = BytesParser(Part, policy=_POLICY).parsebytes(
+                b"Content-Type: " + content_type + b"\r\n\r\n" + body
+            )
+            return fields, tree
+    root.set_payload(body)
+    return fields, root
 
 
 def flatten(part: email.message.Message, into: Content) -> Content:

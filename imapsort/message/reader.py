@@ -43,8 +43,7 @@ class Reading:
 
 
 def read(raw: bytes) -> Reading:
-    root = mime.parse(raw[:MAX_MESSAGE_BYTES].removeprefix(b"\xef\xbb\xbf"))
-    headers = [(name.lower(), value) for name, value in root.items()]
+    headers, root = mime.parse(raw[:MAX_MESSAGE_BYTES].removeprefix(b"\xef\xbb\xbf"))
     first = dict(reversed(headers))
     content = mime.flatten(root, mime.Content())
     text = visible(" ".join(content.texts))
@@ -57,7 +56,12 @@ def read(raw: bytes) -> Reading:
         sender=sender,
         authenticity=authenticity(headers, sender),
     )
-    recipients = [one for name in ("to", "cc", "bcc") for one in addresses(first.get(name, ""))]
+    recipients = [
+        address
+        for name in ("to", "cc", "bcc")
+        if name in first
+        for address in addresses(first[name])
+    ]
     return Reading(_key(first, message), message, tuple(recipients))
 
 

@@ -61,4 +61,7 @@ def _read(raw: bytes) -> Download | None:
         reading = read(raw)
     except Exception:  # no known message gets here, but none may ever block the rest
         return None
-    return Download(reading.key, reading.recipients, reading.message.to_excerpt())
+    message = reading.message
+    return Download(
+        reading.key, reading.recipients, message.to_excerpt(), message.sender, message.authenticity
+    )

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from imapsort.imap.session import Session
-from imapsort.message import Message
 from imapsort.rules import verdicts
 from imapsort.rules.folders import Layout, Role
 from imapsort.rules.verdicts import WEEK, Appearance, Circumstances, Entry, Place
@@ -79,11 +78,10 @@ def _cases(work: Work, sightings: Iterable[Sighting]) -> list[_Case]:
     for sighting in sightings:
         if sighting.key not in cases:
             known = work.state.ledger.get(sighting.key)
-            if sighting.download:
-                message = Message.from_excerpt(sighting.download.excerpt)
+            if download := sighting.download:
                 arrived = min(sighting.appearance.arrived, work.now)
-                new = Record(sighting.key, arrived, message.sender, message.authenticity, Entry())
-                known = replace(known, sender=message.sender) if known else new
+                new = Record(sighting.key, arrived, download.sender, download.authenticity, Entry())
+                known = replace(known, sender=download.sender) if known else new
             assert known
             cases[sighting.key] = _Case(known, [])
         cases[sighting.key].sightings.append(sighting)
@@ -122,7 +120,7 @@ def _check_for_bulk(cases: Sequence[_Case], found: Observation, layout: Layout) 
 def _note_correspondents(work: Work, sighting: Sighting) -> None:
     assert sighting.download
     state, appearance, recipients = work.state, sighting.appearance, sighting.download.recipients
-    sender = Message.from_excerpt(sighting.download.excerpt).sender
+    sender = sighting.download.sender
     written = min(appearance.arrived, work.now) if appearance.reread else work.now
     user = state.account.username.lower()
     if user in recipients and sender not in (user, *recipients):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from imapsort.message import Authenticity
 from imapsort.rules.folders import Role
 from imapsort.store import Location
 from imapsort.store.table import Table
@@ -25,6 +26,8 @@ class Download:
     key: bytes
     recipients: tuple[str, ...]
     excerpt: bytes
+    sender: str
+    authenticity: Authenticity
 
 
 class Cursors(Table):
@@ -59,18 +62,22 @@ class Cursors(Table):
 class Downloads(Table):
     def of(self, folder: str, uidvalidity: int) -> dict[int, Download]:
         rows = self._run(
-            """SELECT uid, key, recipients, excerpt FROM downloads
+            """SELECT uid, key, recipients, excerpt, sender, authenticity FROM downloads
             WHERE account = ?1 AND folder = ?2 AND uidvalidity = ?3""",
             folder,
             uidvalidity,
         )
-        return {uid: Download(key, tuple(to.split()), excerpt) for uid, key, to, excerpt in rows}
+        return {
+            uid: Download(key, tuple(to.split()), excerpt, sender, Authenticity(kind))
+            for uid, key, to, excerpt, sender, kind in rows
+        }
 
     def put(self, downloads: Mapping[Location, Download]) -> None:
         for location, each in downloads.items():
             self._run(
-                "REPLACE INTO downloads VALUES (?1, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO downloads VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?)",
                 *(*location, each.key, " ".join(each.recipients), each.excerpt),
+                *(each.sender, each.authenticity),
             )
 
     def clear(self) -> None:

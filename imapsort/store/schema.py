@@ -92,6 +92,8 @@ MIGRATIONS = [
         key BLOB NOT NULL,
         recipients TEXT NOT NULL,
         excerpt BLOB NOT NULL,
+        sender TEXT NOT NULL,
+        authenticity TEXT NOT NULL,
         UNIQUE (account, folder, uidvalidity, uid)
     );
     CREATE TABLE log (
