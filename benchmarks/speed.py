@@ -58,7 +58,8 @@ class Benchmark:
         )
         row(
             "Nothing new",
-            f"{ours.wall:.3f} s; {ours.wall / bare.wall:.2f} times the bare script's {bare.wall:.3f} s",
+            f"{ours.wall:.3f} s; {ours.wall / bare.wall:.2f} times "
+            f"the bare script's {bare.wall:.3f} s",
         )
 
     def single(self) -> None:
@@ -77,6 +78,9 @@ class Benchmark:
         rig.put(self._new[:1])
         row("A correction and a new message", rig.run())
         row("`retrain`, full ledger", measure(rig.command("retrain")))
+
+    def latency(self) -> None:
+        watching.latency(self._full, self._new_spam[:REPEATS])
 
     def thousand(self) -> None:
         rig, batch = self._full, self._new[:1000]
@@ -107,7 +111,7 @@ class Benchmark:
         ours = self._full.run().wall
         row(
             "1,000 new messages, beside isbg",
-            f"{ours:.2f} s; isbg with spamd takes {theirs / ours:.0f} times as long, {theirs:.0f} s",
+            f"{ours:.2f} s; isbg takes {theirs / ours:.0f} times as long, {theirs:.0f} s",
         )
 
     def large(self) -> None:
@@ -138,9 +142,6 @@ class Benchmark:
             rig.run()
             sizes.append(f"{rig.state_megabytes():.0f}")
         row("State file after each 5,000 messages", f"{', '.join(sizes)} MB")
-
-    def latency(self) -> None:
-        watching.latency(self._full, self._new_spam[:REPEATS])
 
     def accounts(self) -> None:
         watching.many_accounts(self._rig, next(each for each in self._old if each.is_spam))

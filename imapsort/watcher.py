@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from imapsort import classifier
 from imapsort.config import Account
 from imapsort.errors import (
     CommandRefusedError,
@@ -15,6 +16,7 @@ from imapsort.errors import (
 )
 from imapsort.imap import idle
 from imapsort.imap.session import Session
+from imapsort.message.reader import read
 from imapsort.rules.folders import Folder, Layout
 from imapsort.sorter.access import open_session
 from imapsort.sorter.passes import Report, exclusive, make_pass, noting_failure
@@ -56,6 +58,9 @@ class Watcher:
 
     def watch(self) -> None:
         """Returns only when stopped."""
+        # A pass imports these only when it needs them, which would hold up the first spam.
+        classifier.create(self._account.classifier)
+        read(b"Content-Type: text/html\r\n\r\n")
         while not self._stop.is_set():
             try:
                 with open_state(self._account) as state, noting_failure(state):

@@ -99,10 +99,12 @@ class Ensemble:
         return [Evidence(where, text, weight) for (where, text), weight in weights.items()]
 
     def dump(self) -> bytes:
-        """A NumPy archive, whose checksums reveal damage. Zeros are left out."""
+        """A NumPy archive, whose checksums reveal damage. Sparse tables lose their zeros."""
         arrays: dict[str, Any] = {"ham_scores": np.array(list(self._ham_scores.items()))}
         for index, table in enumerate(self._tables()):
             used = table != 0
+            if np.count_nonzero(used) > len(table) / 2:
+                used[:] = True  # it then loads with a plain copy
             arrays[f"used{index}"] = np.packbits(used)
             arrays[f"values{index}"] = table.compress(used)
         buffer = io.BytesIO()
@@ -115,7 +117,8 @@ class Ensemble:
                 self._ham_scores = {int(key): score for key, score in arrays["ham_scores"].tolist()}
                 for index, table in enumerate(self._tables()):
                     used = np.unpackbits(arrays[f"used{index}"], count=len(table)).view(bool)
-                    table[np.flatnonzero(used)] = arrays[f"values{index}"]
+                    where = slice(None) if used.all() else np.flatnonzero(used)
+                    table[where] = arrays[f"values{index}"]
         except (zipfile.BadZipFile, LookupError, EOFError, OSError, RuntimeError) as error:
             raise ValueError(str(error)) from error
 

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 # After a signal, how long a thread has to finish the move that it is in the middle of.
 GRACE_SECONDS = 3
+_M_ARENA_MAX = -8
 
 
 def chosen(arguments: Namespace) -> tuple[Account, ...]:
@@ -64,6 +65,8 @@ def serve(
         finally:
             finished[account.name].set()
 
+    if len(accounts) > 2:
+        _share_one_heap()
     with Bars() as bars:
         try:
             for number in (signal.SIGTERM, signal.SIGINT) if stop else ():
@@ -83,6 +86,15 @@ def serve(
     for account, why in outcomes.failures:
         output.warn(f"{account.name}: {why}", "red")
     return outcomes
+
+
+def _share_one_heap() -> None:
+    """With glibc each thread gets a heap of its own, which stays as large as a model made it."""
+    import ctypes
+    import platform
+
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _stop_soon(stop: threading.Event | None) -> None:

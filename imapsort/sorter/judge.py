@@ -80,8 +80,9 @@ def _score(work: Work, classifier: Classifier | None, arrivals: Sequence[Move]) 
         record, message = state.ledger.get(arrival.key), state.ledger.message(arrival.key)
         if record and message and _is_still_open(record):
             score = classifier.score(message) if classifier else None
-            standing = standing_of(state, message)
-            if standing.is_junked(score is not None and score > threshold):
+            looks_like_spam = score is not None and score > threshold
+            suspect = looks_like_spam or state.account.lists.block
+            if suspect and (standing := standing_of(state, message)).is_junked(looks_like_spam):
                 spam.append(
                     (record, replace(arrival, reason=reason_to_junk(standing), score=score))
                 )

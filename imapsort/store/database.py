@@ -108,7 +108,7 @@ def _migrate(connection: sqlite3.Connection, path: Path) -> None:
     version = _version(connection, path)
     if version == 0:
         connection.executescript(
-            "PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL"
+            "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL"
         )
     for number, script in enumerate(schema.MIGRATIONS[version:], version + 1):
         connection.executescript(

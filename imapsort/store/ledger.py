@@ -155,6 +155,13 @@ class Ledger(Table):
         """Cap the excerpts and records, old weak ones first. Returns whether an example went."""
         before = self.count_examples()
         for label, (count, size) in EXCERPT_LIMITS.items():
+            held, held_size = self._run(
+                """SELECT count(*), total(excerpt_size) FROM ledger
+                WHERE account = ?1 AND label IS ?2 AND excerpt_size > 0""",
+                label,
+            ).fetchone()
+            if held <= count and held_size <= size:
+                continue
             self._drop_excerpts(
                 """SELECT id FROM (
                     SELECT id, row_number() OVER best AS rank, sum(excerpt_size) OVER best AS total
