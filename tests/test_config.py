@@ -84,6 +84,7 @@ def test_accounts_can_share_settings_by_a_merge_key():
         ("    block: a.example, b.example", "no address or domain"),
         ("    oauth: {client_id: a, token_url: 'http://a.example/'}", "use https://"),
         ("classifier: bayes", "use one of: default, multinomial"),
+        ("    junk:\xa0a\n    sent: b", "no-break spaces"),
         ("\tjunk: a", "indent with spaces"),
         ("  - name: b", "`host` is missing"),
         ("  - {name: b, host: 'imaps://a.example', username: b}", "bare host name"),

@@ -15,6 +15,10 @@ from imapsort.store.state import open_state
 
 ROWS_EACH_SIDE = 5
 BAR_WIDTH = 22
+_CAVEAT = (
+    "Only labelled mail is replayed. Spam that imapsort moved itself has no label, so the longer "
+    "it runs, the more this understates what it catches."
+)
 
 
 def backtest(arguments: Namespace) -> int:
@@ -24,6 +28,9 @@ def backtest(arguments: Namespace) -> int:
     else:
         for account, result in outcomes.results:
             say_backtest(account, result)
+        if any(result.trials for _, result in outcomes.results):
+            output.say()
+            output.say(_CAVEAT, "dim")
     return outcomes.exit_code
 
 
@@ -65,12 +72,6 @@ def say_backtest(account: Account, result: replay.Backtest) -> None:
     )
     output.say()
     _say_histogram(result)
-    output.say()
-    output.say(
-        "Only labelled mail is replayed. Spam that imapsort moved itself has no label, so the "
-        "longer it runs, the more this understates what it catches.",
-        "dim",
-    )
 
 
 def _tally(result: replay.Backtest) -> tuple[int, int, int]:
@@ -108,8 +109,8 @@ def _say_histogram(result: replay.Backtest) -> None:
         if row == 0:
             output.say(f"  {f' threshold, lately {result.threshold:+.1f} ':-^76}", "yellow")
         low, high = row * step, (row + 1) * step
-        open_ended = {-ROWS_EACH_SIDE: f"up to {high:+}", ROWS_EACH_SIDE - 1: f"over {low:+}"}
-        title = open_ended.get(row, f"{low:+} to {high:+}")
+        open_ended = {-ROWS_EACH_SIDE: f"up to {high}", ROWS_EACH_SIDE - 1: f"over {low}"}
+        title = open_ended.get(row, f"{low} to {high}")
         output.say(
             f"  {title:>18}   {bar(row, Label.HAM):<{BAR_WIDTH + 6}}{bar(row, Label.SPAM)}".rstrip()
         )

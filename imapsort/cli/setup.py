@@ -40,6 +40,7 @@ def setup(arguments: Namespace) -> int:
     output.say()
     output.say("Your folders", "bold")
     say_roles(assign_roles(tested.folders, account.folders))
+    output.say("To change these, set `junk`, `keep` or `ignore` in the config.", "dim")
     output.say()
     output.say("Learning from your mail", "bold")
     with Bars() as bars:

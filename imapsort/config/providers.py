@@ -1,4 +1,4 @@
-"""Presets for the large providers, from their own documentation."""
+"""Presets for the large providers. None has been tried against the provider itself."""
 
 from dataclasses import dataclass
 

@@ -22,16 +22,27 @@ def compose(data: bytes, file: Path) -> yaml.Node | None:
     try:
         node: yaml.Node | None = yaml.compose(data, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
-        # Never the error's own text, which quotes the file.
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        cause = re.sub(r" '[^']{4,}'", "", error.problem or "")
-        cure = "indent with spaces" if "'\\t'" in cause else "check its indentation and quotes"
-        raise UsageError(f"{file}, line {line}: not valid YAML ({cause}); {cure}.") from None
+        raise _not_yaml(error, file) from None
     except yaml.YAMLError:
         raise UsageError(f"{file} is not UTF-8 or UTF-16 text; save it again as UTF-8.") from None
     except RecursionError:
         raise UsageError(f"{file} is nested too deeply to be a config; check the path.") from None
     return node
+
+
+def _not_yaml(error: yaml.MarkedYAMLError, file: Path) -> UsageError:
+    """Never in the error's own words alone, which quote the file and so perhaps a secret."""
+    mark = error.problem_mark
+    cause = re.sub(r" '[^'<][^']{3,}'$", "", error.problem or "")
+    cure = "check its indentation and quotes"
+    if "'\\t'" in cause:
+        cure = "indent with spaces"
+    elif "'`'" in cause:
+        cure = "remove the backticks"
+    elif mark and "\xa0" in (mark.buffer or ""):
+        cure = "replace the file's no-break spaces with ordinary ones"
+    line = mark.line + 1 if mark else 1
+    return UsageError(f"{file}, line {line}: not valid YAML ({cause}); {cure}.")
 
 
 class Section:
