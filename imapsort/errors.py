@@ -27,8 +27,21 @@ class ThrottledError(NetworkError):
         self.seconds = seconds
 
 
+class FetchBrokeError(NetworkError):
+    """The connection broke while a message was due."""
+
+    def __init__(self, message: str, uid: int, blamed: bool) -> None:
+        super().__init__(message)
+        self.uid = uid
+        self.blamed = blamed  # the server's own words point at the message, not the network
+
+
 class CommandRefusedError(ImapsortError):
     """The server refused one command; the connection is still good."""
+
+
+class MailboxFullError(CommandRefusedError):
+    pass
 
 
 class StoppedError(ImapsortError):

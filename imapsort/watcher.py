@@ -10,6 +10,7 @@ from imapsort import classifier
 from imapsort.config import Account
 from imapsort.errors import (
     CommandRefusedError,
+    LoginRefusedError,
     NetworkError,
     StoppedError,
     ThrottledError,
@@ -18,7 +19,7 @@ from imapsort.imap import idle
 from imapsort.imap.session import Session
 from imapsort.message.reader import read
 from imapsort.rules.folders import Folder, Layout
-from imapsort.sorter.access import open_session
+from imapsort.sorter import access
 from imapsort.sorter.passes import Report, exclusive, make_pass, noting_failure
 from imapsort.store.state import State, open_state
 
@@ -81,7 +82,7 @@ class Watcher:
 
     def _stay_connected(self, state: State) -> None:
         with contextlib.ExitStack() as sessions:
-            session = sessions.enter_context(open_session(state, self._stop))
+            session = sessions.enter_context(access.open_session(state, self._stop))
             layout = self._pass(state, session).layout
             if "IDLE" in session.capabilities:
                 with contextlib.suppress(_NoIdleError):
@@ -102,10 +103,10 @@ class Watcher:
             if session.open(layout.inbox).uidnext != report.inbox_uidnext:
                 continue
             _start(inbox)
-            self._failures = 0
             left = renewed + self._account.check_every - time.monotonic()
             idle.wait([inbox, *junk], self._stop.descriptor, left)
             inbox.end()
+            self._failures = 0
             if time.monotonic() - renewed >= self._account.check_every:
                 renewed = time.monotonic()
                 for doorbell in junk:
@@ -117,8 +118,9 @@ class Watcher:
     ) -> list[idle.Doorbell]:
         """Empty where the server grants no second connection: the timer then covers Junk."""
         try:
-            session = open_session(state, self._stop)
-        except NetworkError:
+            session = access.open_session(state, self._stop)
+        except (NetworkError, LoginRefusedError):  # the same login has just worked
+            access.forgive(state)
             return []
         sessions.callback(session.abandon)
         session.open(junk)

@@ -139,6 +139,18 @@ def test_undo_takes_a_time_span_even_for_most_of_junk(mailbox, sorter, words):
     assert sorter.examples() == {"ham": 75, "spam": 20}
 
 
+def test_undo_by_time_span_respects_a_later_verdict(mailbox, sorter):
+    offer = mailbox.deliver(spam())
+    sorter.run()
+    for folder in ("INBOX", "Junk"):
+        mailbox.drag(offer, to=folder)
+        sorter.run()
+
+    sorter.ok("undo", "2h")
+
+    assert mailbox.folder_of(offer) == "Junk"
+
+
 def test_undo_says_when_the_message_is_gone(mailbox, sorter):
     offer = mailbox.deliver(spam())
     sorter.run()

@@ -2,7 +2,7 @@ import pytest
 
 from imapsort.errors import ImapsortError
 from imapsort.imap import wire
-from imapsort.rules.folders import Choices, assign_roles
+from imapsort.rules.folders import Choices, assign_roles, unmatched
 
 
 def layout(listing, **choices):
@@ -16,6 +16,8 @@ def layout(listing, **choices):
         ("Inbox", "", "inbox"),
         ("INBOX/Family", "", "kept"),
         ("Not spam", "", "kept"),
+        ("Kein-Spam", "", "kept"),
+        ("Bulk", "", "ignored"),
         ("Junket", "", "kept"),
         ("Work/Sent", "", "kept"),
         ("Spam", "", "junk"),
@@ -73,6 +75,13 @@ def test_the_config_overrides_both():
 def test_without_a_definite_junk_folder_it_stops(listing, choices, said):
     with pytest.raises(ImapsortError, match=said):
         layout(listing, **choices)
+
+
+def test_ignoring_a_parent_that_holds_only_folders():
+    found = layout({"Junk": "", "Lists": "\\Noselect", "Lists/A": ""}, ignore=("lists",))
+
+    assert found.roles[found.find("Lists/A")] == "ignored"
+    assert unmatched(Choices(ignore=("Lists", "Tpyo")), list(found.roles)) == ["Tpyo"]
 
 
 def test_uids_are_sent_as_ranges():

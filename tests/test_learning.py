@@ -270,6 +270,19 @@ def test_further_junk_folders_are_never_ham(mailbox, sorter):
     assert sorter.examples() == {"ham": 50, "spam": 21}
 
 
+def test_renaming_an_ignored_folder_is_no_rescue(mailbox, sorter):
+    offer = mailbox.deliver(spam(), "Junk")
+    mailbox.create("Old spam")
+    sorter.run()
+    mailbox.drag(offer, to="Old spam")
+    sorter.run()
+
+    mailbox.rename("Old spam", to="Evidence")
+    sorter.run()
+
+    assert sorter.label(offer) == "weak spam"
+
+
 def test_eight_drags_overturn_mail_that_was_learned_as_ham(mailbox, sorter):
     pitches = mailbox.deliver_all(many(pitch, 8), flags=[SEEN])
     sorter.run()

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from tests.support import servers
 from tests.support.mail import ham, many, spam
 from tests.support.mailbox import SEEN, Mailbox
-from tests.support.proxy import Proxy, is_tagged, offering
+from tests.support.proxy import Proxy, offering, refusing
 from tests.support.sorter import Sorter
 
 THROTTLED = "TAG BAD Request is throttled. Suggested Backoff Time: 120000 milliseconds"
@@ -37,10 +37,6 @@ def sorts(mailbox, sorter, junk="Junk"):
     offer, letter = mailbox.deliver_all([spam(), ham()])
     sorter.run()
     return [mailbox.folder_of(each) for each in (offer, letter)] == [junk, "INBOX"]
-
-
-def refusing(pattern, answer):
-    return lambda command: answer if re.match(pattern, command) else None
 
 
 class Gmail:
@@ -335,83 +331,6 @@ def test_a_full_quota_loses_nothing_and_the_move_is_made_once_there_is_room(acco
     mailbox.delete(letter)
     sorter.run()
     assert [mailbox.folder_of(each) for each in offers] == ["Junk", "Junk"]
-
-
-@pytest.mark.parametrize("server", ["move", "uidplus", "cyrus"], indirect=True)
-@pytest.mark.parametrize("moment", [".*BODY", "SELECT", "UID (MOVE|COPY)"])
-def test_a_message_vanishes_in_mid_pass(mailbox, sorter, proxy, moment):
-    vanishing, other = mailbox.deliver_all(many(spam, 2))
-
-    def remove(command):
-        if re.match(moment, command):
-            proxy.behave()
-            mailbox.drag(vanishing, to="Trash")
-
-    proxy.on_command = remove
-    sorter.run()
-    sorter.run()
-
-    assert [mailbox.folder_of(each) for each in (vanishing, other)] == ["Trash", "Junk"]
-    assert sorter.examples() == {"ham": 50, "spam": 20}
-
-
-def test_news_without_a_uid_is_not_taken_for_an_answer(mailbox, sorter, proxy):
-    offer = mailbox.deliver(spam())
-
-    def chatter(command, response):
-        unasked = (
-            "* 51 FETCH (FLAGS (\\Seen))\r\n" if "FETCH" in command and is_tagged(response) else ""
-        )
-        return unasked + response
-
-    proxy.on_response = chatter
-    sorter.run()
-
-    assert mailbox.folder_of(offer) == "Junk"
-
-
-def test_an_unreadable_folder_is_unknown_and_not_empty(mailbox, sorter, proxy):
-    letter, offer = mailbox.deliver(ham(), "Archive", [SEEN]), mailbox.deliver(spam())
-    proxy.on_command = refusing('EXAMINE "Archive"', "TAG NO [SERVERBUG] Oops")
-    sorter.run()
-    assert (mailbox.folder_of(offer), sorter.label(letter)) == ("Junk", None)
-
-    proxy.behave()
-    sorter.run()
-    assert sorter.label(letter) == "weak ham"
-
-
-def test_nothing_is_moved_while_junk_is_unreadable(mailbox, sorter, proxy):
-    offer = mailbox.deliver(mailbox.deliver(spam(), "Junk"))
-    proxy.on_command = refusing('EXAMINE "Junk"', "TAG NO [SERVERBUG] Oops")
-
-    assert sorter("run").code == 1
-    assert mailbox.folders_of(offer) == ["INBOX", "Junk"]
-
-
-def test_a_refused_password_is_not_tried_again_and_again(sorter, proxy):
-    password = sorter.folder / "password"
-    password.write_text("wrong")
-    outcomes = [sorter("run") for _ in range(6)]
-    assert {outcome.code for outcome in outcomes} == {1}
-    assert len(proxy.sent("LOGIN")) == 3
-    assert "lock-out" in outcomes[-1].err
-
-    sorter.days_ahead = 1
-    sorter("run")
-    assert len(proxy.sent("LOGIN")) == 4
-
-    password.write_text(servers.PASSWORD)
-    sorter.run()
-
-
-def test_too_many_connections_is_no_refused_password(sorter, proxy):
-    proxy.on_command = refusing("LOGIN", "TAG NO [UNAVAILABLE] Too many connections")
-
-    errors = {sorter("run").err for _ in range(5)}
-
-    assert len(proxy.sent("LOGIN")) == 5
-    assert all("try again later" in error for error in errors)
 
 
 def test_a_pass_with_nothing_new_opens_no_folder(mailbox, sorter, proxy):

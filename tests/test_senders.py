@@ -31,6 +31,22 @@ def test_ones_own_address_or_a_friends_name_earns_nothing(where_it_goes, sender)
     assert where_it_goes(spam(sender=sender)) == "Junk"
 
 
+def test_a_friends_mail_filed_in_sent_does_not_make_their_address_ours(mailbox, where_it_goes):
+    mailbox.deliver(ham(sender=FRIEND, to="list@pals.example"), "Sent")
+
+    assert where_it_goes(spam(sender=FRIEND)) == "INBOX"
+
+
+def test_a_rescue_protects_its_sender_after_the_excerpt_has_gone(mailbox, sorter, where_it_goes):
+    first = spam(sender="shop@loud.example")
+    assert where_it_goes(first) == "Junk"
+    sorter.ok("forget", sorter.id_of(first))
+
+    mailbox.drag(first, to="INBOX")
+
+    assert where_it_goes(spam(sender="shop@loud.example")) == "INBOX"
+
+
 def test_a_rescue_protects_its_sender_in_the_same_pass(mailbox, sorter):
     first = mailbox.deliver(spam(sender="shop@loud.example"))
     sorter.run()

@@ -157,3 +157,13 @@ def test_a_pass_with_nothing_new_loads_nothing_heavy(sorter):
 
     assert "imapclient" in loaded
     assert not loaded & {"numpy", "rich", "keyring", "selectolax", "requests", "webencodings"}
+
+
+def test_a_renamed_account_keeps_its_state(mailbox, sorter):
+    offer = mailbox.deliver(spam())
+    sorter.run()
+
+    sorter.configure(name="private")
+    sorter.run()
+
+    assert (sorter.entry(offer).moved, sorter.label(offer)) == (True, None)

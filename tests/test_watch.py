@@ -12,7 +12,7 @@ from imapsort.config import reader
 from imapsort.errors import LoginRefusedError, NetworkError
 from tests.support.mail import ham, many, spam
 from tests.support.mailbox import Mailbox
-from tests.support.proxy import offering
+from tests.support.proxy import offering, refusing
 from tests.support.sorter import eventually
 
 NEVER = 1500  # seconds between timer passes, so that only IDLE can wake one
@@ -137,10 +137,25 @@ def test_it_polls_without_idle(mailbox, proxy, watching, fault):
         assert failures.empty()
 
 
-def test_one_connection_is_enough(mailbox, proxy, watching):
+def test_an_unreadable_folder_does_not_keep_it_from_idling(mailbox, proxy, watching):
+    mailbox.deliver(ham(), "Archive")
+    proxy.on_command = refusing('EXAMINE "Archive"', "TAG NO [NOPERM] Not yours")
+    with watching():
+        assert len(proxy.sent("LIST")) == 2
+
+
+def test_it_backs_off_when_idle_keeps_being_cut_short(proxy, watching, monkeypatch):
+    monkeypatch.setattr(watcher, "FIRST_RETRY", 0.1)
+    proxy.on_command = refusing("IDLE", "+ idling\r\n* BYE Enough")
+    with watching() as failures:
+        assert [failures.get(timeout=30)[1] for _ in range(3)] == [0.1, 0.2, 0.4]
+
+
+@pytest.mark.parametrize("answer", ["TAG NO [LIMIT] Busy", "TAG NO One session at a time"])
+def test_one_connection_is_enough(mailbox, proxy, watching, answer):
     def only_one(command):
         second = command.startswith("LOGIN") and len(proxy.sent("LOGIN")) > 1
-        return "TAG NO [LIMIT] Too many connections" if second else None
+        return answer if second else None
 
     proxy.on_command = only_one
     with watching(idles=1) as failures:

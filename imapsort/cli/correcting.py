@@ -27,9 +27,9 @@ def undo(arguments: Namespace) -> int:
             if not asked and not recent:
                 return [], []
             with open_session(state) as session:
-                elsewhere = corrections.undo(work, session, asked + recent)
+                elsewhere = corrections.undo(work, session, asked, recent)
             undone = [event for event in work.events if event.action is Action.UNDONE]
-            return undone, [event for event in elsewhere if event in asked]
+            return undone, elsewhere
 
     outcomes = accounts.serve([each for each in chosen if seconds or each.name in named], job)
     for account, (undone, elsewhere) in outcomes.results:

@@ -43,6 +43,7 @@ class Account:
     caution: Caution = Caution.BALANCED
     timeout: int = 30
     check_every: int = 60
+    other_names: frozenset[str] = field(default=frozenset(), compare=False)  # in its config
 
     @property
     def mailbox(self) -> str:

@@ -1,6 +1,7 @@
 """The config file's keys, defaults and checks."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from imapsort import classifier
@@ -62,7 +63,8 @@ def parse(data: bytes, path: Path) -> Config:
                     "username", f"this mailbox is already set up, as '{other.name}'"
                 )
         accounts.append(account)
-    return Config(path, tuple(accounts))
+    names = frozenset(account.name for account in accounts)
+    return Config(path, tuple(replace(each, other_names=names - {each.name}) for each in accounts))
 
 
 def _account(section: Section, top: Section, database: Path, config_folder: Path) -> Account:

@@ -10,6 +10,7 @@ from imapsort.errors import (
     CommandRefusedError,
     ImapsortError,
     LoginRefusedError,
+    MailboxFullError,
     NetworkError,
     ThrottledError,
 )
@@ -17,11 +18,13 @@ from imapsort.errors import (
 # What IMAPClient and imaplib raise.
 LIBRARY_ERRORS = (imaplib.IMAP4.error, OSError, ValueError)
 
+# imaplib quotes a line that it cannot place, and that may be a line of someone's mail.
+_QUOTED_LINE = re.compile(r"(?:unexpected (?:tagged )?response|unterminated line).*", re.DOTALL)
 _THROTTLED = re.compile(r"throttl|exceeded.{0,40}(?:bandwidth|command)", re.IGNORECASE)
 _BACKOFF = re.compile(r"backoff time: (\d{1,9}) milliseconds", re.IGNORECASE)
 _FULL = re.compile(r"quota|mailbox (?:is )?full", re.IGNORECASE)
 _NOT_THE_SECRET = re.compile(
-    r"\[(?:UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|connections|temporar", re.IGNORECASE
+    r"\[(?:UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|connections|too many|temporar", re.IGNORECASE
 )
 _USUAL_BACKOFF = 300
 _LONGEST_BACKOFF = 3600
@@ -29,7 +32,7 @@ _LONGEST_BACKOFF = 3600
 
 def explain(error: Exception, account: Account, doing: str, secret: str = "") -> ImapsortError:
     """`doing` completes "The server refused to ..."."""
-    said = _without(secret, str(error))[:200]
+    said = _without(secret, _QUOTED_LINE.sub("a garbled reply", str(error)))[:200]
     where = f"{account.host}:{account.port}"
     if isinstance(error, ssl.SSLCertVerificationError):
         return ImapsortError(
@@ -68,7 +71,7 @@ def explain(error: Exception, account: Account, doing: str, secret: str = "") ->
     if doing == "log in":
         return _login_failure(said, account)
     if _FULL.search(said):
-        return CommandRefusedError(
+        return MailboxFullError(
             f"The mailbox is full, so the server refused to {doing}; free some space."
         )
     return CommandRefusedError(f"The server refused to {doing} ({said}); try `imapsort doctor`.")

@@ -8,7 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from imapsort.config import Account
-from imapsort.errors import CommandRefusedError, ImapsortError, StoppedError
+from imapsort.errors import (
+    CommandRefusedError,
+    FetchBrokeError,
+    ImapsortError,
+    NetworkError,
+    StoppedError,
+    ThrottledError,
+)
 from imapsort.imap import Opened, Row, wire
 from imapsort.imap.failures import LIBRARY_ERRORS, explain
 from imapsort.imap.transport import Client
@@ -88,9 +95,10 @@ class Session:
         return [replace(folder, status=known.get(folder.wire_name)) for folder in folders]
 
     def status(self, folder: Folder) -> str | None:
-        """A value that changes when the folder does, or None if only opening it can tell."""
-        if self.selected and self.selected.wire_name == folder.wire_name:
-            return None  # it may be stale (RFC 9051, 6.3.11)
+        """A value that changes when the folder does, or None if only opening it can tell.
+
+        That of the open folder may be stale (RFC 9051, 6.3.11).
+        """
         if "LIST-STATUS" in self.capabilities:
             return folder.status
         with contextlib.suppress(CommandRefusedError), self.doing("give a folder's status"):
@@ -153,6 +161,15 @@ class Session:
                 return {}
             middle = len(uids) // 2
             return self.download(uids[:middle], size) | self.download(uids[middle:], size)
+        except ThrottledError:
+            raise
+        except NetworkError as error:
+            # Dovecot hangs up on a message that it cannot read.
+            responses = self.client.transport.untagged_responses
+            came = wire.bodies(responses.get("FETCH", []))
+            due = next((uid for uid in uids if uid not in came), uids[-1])
+            blamed = any(b"FETCH" in words for words in responses.get("BYE", []))
+            raise FetchBrokeError(str(error), due, blamed) from None
         return {uid: body for uid, body in wire.bodies(reply).items() if uid in uids}
 
     @property

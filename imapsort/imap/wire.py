@@ -71,7 +71,7 @@ def bodies(reply: Reply) -> dict[int, bytes]:
     """By UID. A body that is NIL or "" is left out."""
     found = {}
     for item, after in itertools.pairwise(reply):
-        if isinstance(item, tuple) and isinstance(after, bytes):
+        if isinstance(item, tuple) and isinstance(after, bytes) and after.rstrip().endswith(b")"):
             uid = _UID.search((item[0] + after).decode("latin-1"))
             if uid and item[1]:
                 found[int(uid[1])] = item[1]

@@ -90,9 +90,9 @@ _IGNORED_NAMES = _names(
 _IGNORED_FLAGS = frozenset(
     ["\\drafts", "\\all", "\\flagged", "\\important", "\\scheduled", "\\snoozed"]
 )
-_SUSPECT = re.compile(
-    r"(?<!not )(?<!non-)(?<!no )\b(junk|spam|phishing|virus|infected|quarant\w+)(?![a-z])"
-)
+_SUSPECT = re.compile(r"\b(junk|spam|phishing|virus|infected|quarant\w+)(?![a-z])")
+_NOT_SPAM = re.compile(r"(not?|non|kein|pas de)[ _-](junk|spam)")
+_MAYBE_NEWSLETTERS = ("bulk", "bulk mail")
 _BY_FLAG_OR_NAME = (
     (Role.JUNK, "\\junk", _JUNK_NAMES),
     (Role.SENT, "\\sent", _SENT_NAMES),
@@ -105,9 +105,7 @@ def assign_roles(folders: Sequence[Folder], choices: Choices) -> Layout:
     roles = {folder: _discovered_role(folder) for folder in folders}
     _ignore_descendants(roles)
     for name in choices.ignore:
-        for folder in _matching(name, folders):
-            below = (each for each in folders if _is_within(each, folder))
-            roles.update(dict.fromkeys(below, Role.IGNORED))
+        roles.update(dict.fromkeys(_at_or_under(name, folders), Role.IGNORED))
     for name in choices.keep:
         roles.update(dict.fromkeys(_matching(name, folders), Role.KEPT))
     for role, chosen in (Role.SENT, choices.sent), (Role.TRASH, choices.trash):
@@ -118,6 +116,13 @@ def assign_roles(folders: Sequence[Folder], choices: Choices) -> Layout:
     junk = _named(choices.junk, Role.JUNK, folders) if choices.junk else _definite_junk(roles)
     if junk == inbox:
         raise ImapsortError("The `junk` key names INBOX; set it to the folder that spam goes to.")
+    for folder, role in roles.items():
+        if (
+            role is Role.JUNK
+            and "\\junk" not in folder.flags
+            and _top_name(folder) in _MAYBE_NEWSLETTERS
+        ):
+            roles[folder] = Role.IGNORED
     return Layout(inbox, junk, roles | {inbox: Role.INBOX, junk: Role.JUNK})
 
 
@@ -155,7 +160,9 @@ def _discovered_role(folder: Folder) -> Role:
             return role
     levels = [_fold(level) for level in folder.path]
     suspect = any(
-        level in _JUNK_NAMES or _SUSPECT.search(level.replace("_", " ")) for level in levels
+        level in _JUNK_NAMES or _SUSPECT.search(level.replace("_", " "))
+        for level in levels
+        if not _NOT_SPAM.fullmatch(level)
     )
     built_in = _top_name(folder) in _IGNORED_NAMES or levels[0] in _IGNORED_NAMES
     return Role.IGNORED if suspect or built_in else Role.KEPT
@@ -174,6 +181,24 @@ def _matching(name: str, folders: Sequence[Folder]) -> list[Folder]:
     exact = [each for each in folders if name in (each.name, each.wire_name)]
     return exact or [
         each for each in folders if _fold(name) in (_fold(each.name), _fold("/".join(each.path)))
+    ]
+
+
+def _at_or_under(name: str, folders: Sequence[Folder]) -> list[Folder]:
+    """The parent may hold only folders, and then it is not in the list itself."""
+    paths = {each.path for each in _matching(name, folders)} or {
+        each.path[:depth]
+        for each in folders
+        for depth in range(1, len(each.path))
+        if _fold(name) in (_fold(joint.join(each.path[:depth])) for joint in "/.")
+    }
+    return [each for each in folders if any(each.path[: len(path)] == path for path in paths)]
+
+
+def unmatched(choices: Choices, folders: Sequence[Folder]) -> list[str]:
+    """The names in `keep` and `ignore` that no folder has."""
+    return [name for name in choices.keep if not _matching(name, folders)] + [
+        name for name in choices.ignore if not _at_or_under(name, folders)
     ]
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from imapsort import credentials
 from imapsort.config import Account
-from imapsort.errors import ImapsortError
+from imapsort.errors import CommandRefusedError, ImapsortError
 from imapsort.imap.connect import connect, log_in
 from imapsort.imap.session import Session
-from imapsort.rules.folders import Layout, assign_roles
+from imapsort.rules.folders import Layout, Role, assign_roles, unmatched
 from imapsort.sorter import access, lacking, model
 from imapsort.store.state import open_for_reading, open_state
 
@@ -64,6 +64,7 @@ def check_up(account: Account) -> tuple[list[Check], Layout | None]:
                     session.open(layout.inbox)
                     session.open(layout.junk)
                     found(f"spam goes to {layout.junk.name}")
+                    checks += _check_other_folders(session, layout)
     return checks, layout
 
 
@@ -93,6 +94,17 @@ def _describe_secret(account: Account) -> tuple[str, Result]:
     if credentials.is_in_keyring(account):
         return "in the keyring; for cron, run `imapsort login --store file`", Result.OK
     return "found", Result.OK
+
+
+def _check_other_folders(session: Session, layout: Layout) -> list[Check]:
+    names = unmatched(session.account.folders, list(layout.roles))
+    notes = [f"the config names '{name}', which the server does not have" for name in names]
+    for folder in layout.having(Role.SENT) + layout.having(Role.KEPT):
+        try:
+            session.open(folder)
+        except CommandRefusedError:
+            notes.append(f"{folder.name} cannot be opened; check its permissions, or `ignore` it")
+    return [Check("folders", Result.NOTE, note) for note in notes]
 
 
 def _check_capabilities(session: Session) -> list[Check]:

@@ -16,12 +16,22 @@ from imapsort.store.log import Action, Event
 from imapsort.store.moves import Move
 
 
-def undo(work: Work, session: Session, events: Sequence[Event]) -> list[Event]:
-    """Moves mail from Junk to INBOX, as a rescue. Returns the events whose mail is not in Junk."""
+def undo(
+    work: Work, session: Session, named: Sequence[Event], recent: Sequence[Event]
+) -> list[Event]:
+    """Moves mail from Junk to INBOX, as a rescue. Returns the named events whose mail is elsewhere.
+
+    Of the recent moves, one that the user has since had their say on is left as it is.
+    """
     state = work.state
     layout = look(work, session).layout
     mover = Mover(work, session, layout)
-    records = filter(None, map(state.ledger.get, {event.key for event in events}))
+    # The ledger drops a sender along with the excerpt, and a rescue needs it back.
+    records = [
+        replace(record, sender=record.sender or event.sender)
+        for event in (*recent, *named)
+        if (record := state.ledger.get(event.key)) and (not record.entry.rescued or event in named)
+    ]
     in_junk = {
         record.location: record
         for record in records
@@ -36,7 +46,7 @@ def undo(work: Work, session: Session, events: Sequence[Event]) -> list[Event]:
             state.moves.put(Move(record.key, location, Role.INBOX, "moved back to INBOX"))
     mover.carry_out()
     undone = {record.key for record in found.values()}
-    return [event for event in events if event.key not in undone]
+    return [event for event in named if event.key not in undone]
 
 
 def forget(work: Work, events: Sequence[Event]) -> None:

@@ -78,14 +78,12 @@ def _score(work: Work, classifier: Classifier | None, arrivals: Sequence[Move]) 
     for done, arrival in enumerate(arrivals, 1):
         work.progress("Scoring", done, len(arrivals))
         record, message = state.ledger.get(arrival.key), state.ledger.message(arrival.key)
-        if record and message and _is_still_open(record):
-            score = classifier.score(message) if classifier else None
-            looks_like_spam = score is not None and score > threshold
-            suspect = looks_like_spam or state.account.lists.block
-            if suspect and (standing := standing_of(state, message)).is_junked(looks_like_spam):
-                spam.append(
-                    (record, replace(arrival, reason=reason_to_junk(standing), score=score))
-                )
+        if classifier and record and message and _is_still_open(record):
+            score = classifier.score(message)
+            suspect = score > threshold or state.account.lists.block
+            if suspect and (standing := standing_of(state, message)).is_junked(score > threshold):
+                move = replace(arrival, reason=reason_to_junk(standing), score=score)
+                spam.append((record, move))
                 continue
         rest.append(arrival)
     with state.transaction():

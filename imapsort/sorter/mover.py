@@ -2,10 +2,11 @@
 
 import enum
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from imapsort.errors import CommandRefusedError
+from imapsort.errors import CommandRefusedError, MailboxFullError
 from imapsort.imap import Row
 from imapsort.imap.session import Session
 from imapsort.rules.folders import Folder, Layout, Role
@@ -35,11 +36,13 @@ class Mover:
     def __init__(self, work: Work, session: Session, layout: Layout) -> None:
         self._work, self._session, self._layout = work, session, layout
         self._maybe_tried = {move.source for move in work.state.moves.all() if move.target}
+        self._intents_for: Counter[bytes] = Counter()
         self._refusals: list[CommandRefusedError] = []
 
     def carry_out(self) -> None:
-        """A move that the server refuses stays recorded, and is raised once the rest are done."""
+        """A refusal by the server is raised once the other moves are done."""
         intents = [move for move in self._work.state.moves.all() if move.target]
+        self._intents_for.update(move.key for move in intents)
         twins = [] if self._session.can_move else [move.twin for move in intents if move.twin]
         copies = still_there(self._session, self._layout, twins)
         for name, group in itertools.groupby(intents, key=lambda move: move.source.folder):
@@ -95,12 +98,11 @@ class Mover:
         except CommandRefusedError as refusal:
             # Those that are gone stay recorded: the next pass sees where they went.
             left = {row.uid for row in self._session.rows(uids)}
-            if len(moves) == 1:
-                self._refusals += [refusal] if left else []
-                return
-            for move in moves:
-                if move.source.uid in left and len(self._refusals) < MAX_REFUSALS:
+            for move in (each for each in moves if each.source.uid in left):
+                if len(moves) > 1 and len(self._refusals) < MAX_REFUSALS:
                     self._send([move])
+                else:
+                    self._put_off(move, refusal)
             return
         if not self._session.can_move:
             self._session.drop_duplicates(uids)
@@ -116,6 +118,21 @@ class Mover:
             self._session.drop_duplicates([move.twin.uid])
         self._finish([move], _Step.CANCEL)
 
+    def _put_off(self, move: Move, refusal: CommandRefusedError) -> None:
+        """A refused spam is an arrival again, to be scored by the next pass, but not for ever."""
+        state = self._work.state
+        self._refusals.append(refusal)
+        with state.transaction():
+            is_full = isinstance(refusal, MailboxFullError)
+            given_up = not is_full and state.strikes.add(move.source, self._work.now)
+            if move.target is Role.JUNK:
+                self._cancel(move)
+                move = Move(move.key, move.source)
+            if given_up:
+                state.moves.drop(move)
+            else:
+                state.moves.put(move)
+
     def _finish(self, moves: Sequence[Move], outcome: _Step) -> None:
         if not moves:
             return
@@ -123,16 +140,24 @@ class Mover:
         with state.transaction():
             for move in moves:
                 state.moves.drop(move)
-                record = self._record(move)
-                if outcome is _Step.DONE:
+                if outcome is _Step.CANCEL:
+                    self._cancel(move)
+                elif outcome is _Step.DONE:
                     action = Action.MOVED if move.target is Role.JUNK else Action.UNDONE
-                    self._work.log(action, record, move.reason, move.score)
-                elif outcome is _Step.CANCEL and not record.entry.rescued:
-                    entry = replace(
-                        record.entry, place=Place.INBOX, moved=False, awaits=Awaits.USER
-                    )
-                    state.ledger.put(replace(record, entry=entry, location=move.source))
-                    state.cursors.look_again(move.source.folder)
+                    self._work.log(action, self._record(move), move.reason, move.score)
+            if outcome is _Step.DONE and not self._session.capabilities & {"MOVE", "UIDPLUS"}:
+                # The originals are only marked, and undeleting one is a rescue.
+                state.cursors.look_again(
+                    moves[0].source.folder, [each.source.uid for each in moves]
+                )
+
+    def _cancel(self, move: Move) -> None:
+        """Takes back what the intent put in the ledger, unless another copy may have gone."""
+        record = self._record(move)
+        if not record.entry.rescued and self._intents_for[move.key] == 1:
+            entry = replace(record.entry, place=Place.INBOX, moved=False, awaits=Awaits.USER)
+            self._work.state.ledger.put(replace(record, entry=entry, location=move.source))
+            self._work.state.cursors.look_again(move.source.folder)
 
     def _record(self, move: Move) -> Record:
         record = self._work.state.ledger.get(move.key)

@@ -20,6 +20,8 @@ from imapsort.store.cursors import Cursor, Download
 CLOCK_MARGIN = 3600
 SENT_BYTES = 16 * 1024  # only the header matters
 
+_UNREAD_FOLDER = Cursor(Role.IGNORED, uidvalidity=0, next_uid=1, size=0, status=None, revisit={})
+
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
@@ -45,6 +47,7 @@ class Observer:
     def __init__(self, work: Work, session: Session, layout: Layout, *, rescan: bool) -> None:
         self._work, self._session, self._layout, self._rescan = work, session, layout, rescan
         self._downloader = Downloader(work, session)
+        self._open_at_start = session.selected and session.selected.wire_name
         self._oldest_waiting = work.state.ledger.oldest_waiting()
         last = work.state.health.last_success
         fresh_since = None if last is None else min(last, work.now) - CLOCK_MARGIN
@@ -60,6 +63,10 @@ class Observer:
         # A kept copy of mail delivered just now must not be known before its original is.
         inbox = self._list_changed([self._layout.inbox], anyway=any(each.news for each in kept))
         self._download(inbox + kept)
+        # So that mail which has long lain in one is no news when the folder's role changes.
+        for folder in self._layout.having(Role.IGNORED):
+            if self._found.before.get(folder.wire_name) != _UNREAD_FOLDER:
+                self._found.cursors[folder.wire_name] = _UNREAD_FOLDER
         return self._found
 
     def observe_trash(self) -> Observation:
@@ -72,7 +79,9 @@ class Observer:
     def _list_changed(self, folders: Sequence[Folder], *, anyway: bool = False) -> list[Listing]:
         listings = []
         for folder in folders:
-            role, status = self._layout.roles[folder], self._session.status(folder)
+            role = self._layout.roles[folder]
+            was_open = folder.wire_name == self._open_at_start
+            status = None if was_open else self._session.status(folder)
             cursor = self._found.before.get(folder.wire_name)
             unchanged = status and cursor and (cursor.role, cursor.status) == (role, status)
             due = self._oldest_waiting.get(folder.wire_name, math.inf) <= self._work.now - WEEK
@@ -108,7 +117,12 @@ class Observer:
         if listing.role is not Role.KEPT or self._found.fresh_since is None:
             return math.inf
         gone = [self._found.before[name] for name in self._found.vanished]
-        gone = [cursor for cursor in gone if cursor.role is Role.KEPT]
+        size = listing.opened.size
+        gone = [
+            each
+            for each in gone
+            if each.role is Role.IGNORED or (each.role is Role.KEPT and 0 < each.size <= 2 * size)
+        ]
         same = [each.next_uid for each in gone if each.uidvalidity == listing.opened.uidvalidity]
         return max(same, default=math.inf) if gone else 1
 
@@ -144,15 +158,16 @@ class Observer:
         ):
             raise CommandRefusedError(f"{folder.name} was reset while being read; run again.")
         size = SENT_BYTES if listing.role is Role.SENT else MAX_MESSAGE_BYTES
-        downloads = self._downloader.fetch(uidvalidity, list(listing.news), size)
         old = self._found.before.get(folder.wire_name)
+        failed_before = old.revisit if old else {}
+        downloads = self._downloader.fetch(uidvalidity, list(listing.news), size, failed_before)
         for uid, appearance in sorted(listing.news.items()):
             if download := downloads.get(uid):
                 sighting = Sighting(download.key, listing.location(uid), appearance, download)
                 self._found.sightings.append(sighting)
                 continue
             listing.revisit[uid] = appearance.reread
-            if not old or uid not in old.revisit:
+            if uid not in failed_before:
                 listing.status = None  # try once more even if the folder does not change
                 self._found.problems.append(f"A message in {folder.name} could not be read.")
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from imapsort.classifier import Label
 from imapsort.config import Account
-from imapsort.errors import ImapsortError, StateError, StoppedError, ThrottledError
+from imapsort.errors import FetchBrokeError, ImapsortError, StateError, StoppedError, ThrottledError
 from imapsort.imap.session import Session
 from imapsort.rules.folders import Layout, assign_roles
 from imapsort.rules.verdicts import WEEK
@@ -22,6 +22,7 @@ from imapsort.store.log import Action, Event
 from imapsort.store.state import State, open_state
 
 LOCK_SECONDS = 60
+MAX_RECONNECTS = 10
 
 
 class BusyError(ImapsortError):
@@ -52,9 +53,17 @@ def run_once(
         open_state(account, scratch=dry_run) as state,
         exclusive(state, progress) as work,
         noting_failure(state),
-        open_session(state, stop) as session,
     ):
-        return make_pass(work, session)
+        reconnects = 0
+        while True:
+            try:
+                with open_session(state, stop) as session:
+                    return make_pass(work, session)
+            except FetchBrokeError as error:
+                # The next try skips that message.
+                reconnects += 1
+                if not error.blamed or reconnects > MAX_RECONNECTS:
+                    raise
 
 
 @contextlib.contextmanager

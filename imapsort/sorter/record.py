@@ -57,8 +57,10 @@ def record(work: Work, session: Session, layout: Layout, found: Observation) -> 
         for name in found.vanished:
             state.cursors.drop(name)
             state.ledger.stop_waiting(name, math.inf)
-        for name in found.cursors:
-            state.ledger.stop_waiting(name, work.now - WEEK)
+        for name, cursor in found.cursors.items():
+            state.ledger.stop_waiting(
+                name, math.inf if cursor.role is Role.IGNORED else work.now - WEEK
+            )
         for name, cursor in changed.items():
             state.cursors.put(name, cursor)
         for sighting in found.sightings:
@@ -125,9 +127,9 @@ def _note_correspondents(work: Work, sighting: Sighting) -> None:
     user = state.account.username.lower()
     if user in recipients and sender not in (user, *recipients):
         return  # received mail, filed in Sent
-    state.correspondents.note(sender, written, own=True)
-    for recipient in recipients:
-        state.correspondents.note(recipient, written, own=False)
+    state.correspondents.note(sender, written, as_sender=True)
+    for recipient in set(recipients) - {sender}:
+        state.correspondents.note(recipient, written, as_sender=False)
 
 
 def _note_twins(work: Work, cases: Sequence[_Case]) -> None:

@@ -1,8 +1,8 @@
 """How far each folder has been read, and what an unfinished pass has already downloaded."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from imapsort.message import Authenticity
 from imapsort.rules.folders import Role
@@ -51,8 +51,11 @@ class Cursors(Table):
     def drop(self, folder: str) -> None:
         self._run("DELETE FROM cursors WHERE account = ?1 AND folder = ?2", folder)
 
-    def look_again(self, folder: str) -> None:
-        self._run("UPDATE cursors SET status = NULL WHERE account = ?1 AND folder = ?2", folder)
+    def look_again(self, folder: str, revisit: Iterable[int] = ()) -> None:
+        """Has the next pass open the folder, even if its status is the same."""
+        if cursor := self.all().get(folder):
+            more = dict.fromkeys(revisit, False)
+            self.put(folder, replace(cursor, status=None, revisit={**cursor.revisit, **more}))
 
     def invalidate(self) -> None:
         """No server uses a negative UIDVALIDITY, so every folder is then read again."""

@@ -44,8 +44,8 @@ class Ledger(Table):
         message_id, held = self._run(
             f"""INSERT INTO ledger (account, {_COLUMNS}) VALUES (?1{", ?" * 15})
             ON CONFLICT (account, key) DO UPDATE SET
-                (place, label, basis, labelled_at, moved, rescued, bar, awaits, folder, uidvalidity,
-                 uid) = (?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)
+                (sender, place, label, basis, labelled_at, moved, rescued, bar, awaits, folder,
+                 uidvalidity, uid) = (?4, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)
             RETURNING id, excerpt_size""",
             *(record.key, record.arrived, record.sender, record.authenticity),
             *(entry.place, entry.label, entry.basis, entry.labelled_at, entry.moved),

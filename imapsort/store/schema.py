@@ -64,7 +64,7 @@ MIGRATIONS = [
     CREATE TABLE correspondents (
         account INTEGER NOT NULL,
         address TEXT NOT NULL,
-        own INTEGER NOT NULL,
+        from_less_to INTEGER NOT NULL,
         first_written REAL NOT NULL,
         last_written REAL NOT NULL,
         PRIMARY KEY (account, address)
@@ -96,6 +96,15 @@ MIGRATIONS = [
         authenticity TEXT NOT NULL,
         UNIQUE (account, folder, uidvalidity, uid)
     );
+    CREATE TABLE strikes (
+        account INTEGER NOT NULL,
+        folder TEXT NOT NULL,
+        uidvalidity INTEGER NOT NULL,
+        uid INTEGER NOT NULL,
+        count INTEGER NOT NULL,
+        time REAL NOT NULL,
+        PRIMARY KEY (account, folder, uidvalidity, uid)
+    ) WITHOUT ROWID;
     CREATE TABLE log (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         account INTEGER NOT NULL,

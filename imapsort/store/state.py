@@ -2,7 +2,6 @@
 
 import contextlib
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 
@@ -14,6 +13,7 @@ from imapsort.store.cursors import Cursors, Downloads
 from imapsort.store.ledger import Ledger
 from imapsort.store.log import Log
 from imapsort.store.moves import Moves
+from imapsort.store.strikes import Strikes
 from imapsort.store.table import Table
 
 
@@ -43,6 +43,7 @@ class State(Table):
         self.cursors = Cursors(connection, self._account)
         self.downloads = Downloads(connection, self._account)
         self.moves = Moves(connection, self._account)
+        self.strikes = Strikes(connection, self._account)
         self.log = Log(connection, self._account)
         self.correspondents = Correspondents(connection, self._account)
 
@@ -54,7 +55,7 @@ class State(Table):
     def lock(self, patience: float) -> Iterator[bool]:
         """Held by whoever changes the account. Yields whether it was won in time."""
         path = self.account.database.resolve()
-        name = f"{path.name}.{zlib.crc32(self.account.name.encode()):08x}.lock"
+        name = f"{path.name}.{self._account}.lock"
         with contextlib.ExitStack() as stack:
             try:
                 won = self.is_scratch or stack.enter_context(locked(path.with_name(name), patience))
@@ -110,10 +111,21 @@ def open_for_reading(account: Account) -> contextlib.AbstractContextManager[Stat
 
 
 def _account_id(connection: sqlite3.Connection, account: Account) -> int:
-    find = "SELECT id FROM accounts WHERE name = ?"
-    if not connection.execute(find, (account.name,)).fetchone():
-        connection.execute(
-            "INSERT OR IGNORE INTO accounts (name, mailbox) VALUES (?, ?)",
-            (account.name, account.mailbox),
-        )
-    return int(connection.execute(find, (account.name,)).fetchone()[0])
+    """An account keeps its state when its name changes, or its mailbox, though not both."""
+
+    def find() -> tuple[int, str] | None:
+        sql = "SELECT id, name FROM accounts WHERE name = ?1 OR mailbox = ?2 ORDER BY name != ?1"
+        rows = connection.execute(sql, (account.name, account.mailbox)).fetchall()
+        return next((row for row in rows if row[1] not in account.other_names), None)
+
+    found = find()
+    if found and found[1] == account.name:
+        return found[0]
+    with database.transaction(connection):
+        if found := find():
+            connection.execute(
+                "UPDATE accounts SET name = ? WHERE id = ?", (account.name, found[0])
+            )
+            return found[0]
+        sql = "INSERT INTO accounts (name, mailbox) VALUES (?, ?)"
+        return connection.execute(sql, (account.name, account.mailbox)).lastrowid or 0

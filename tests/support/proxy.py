@@ -129,3 +129,8 @@ def offering(add="", hide=()):
         return re.sub(r"CAPABILITY (IMAP4[^\]\r]*)", edited, response, count=1)
 
     return edit
+
+
+def refusing(pattern, answer):
+    """A command hook that gives this answer to the commands that match."""
+    return lambda command: answer if re.match(pattern, command) else None

@@ -1,0 +1,28 @@
+"""Messages that the server keeps failing on, so that no pass stumbles over one for ever."""
+
+from imapsort.store import Location
+from imapsort.store.table import Table
+
+LIMIT = 3
+FORGIVEN_AFTER = 24 * 3600
+
+
+class Strikes(Table):
+    def add(self, location: Location, now: float, number: int = 1) -> bool:
+        """Returns whether the message has now reached the limit."""
+        self._run("DELETE FROM strikes WHERE account = ?1 AND time < ?2", now - FORGIVEN_AFTER)
+        ((count,),) = self._run(
+            """INSERT INTO strikes VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+            ON CONFLICT DO UPDATE SET count = count + ?5, time = ?6 RETURNING count""",
+            *(*location, number, now),
+        ).fetchall()
+        return bool(count >= LIMIT)
+
+    def at_limit(self, folder: str, uidvalidity: int, now: float) -> set[int]:
+        rows = self._run(
+            """SELECT uid FROM strikes
+            WHERE account = ?1 AND folder = ?2 AND uidvalidity = ?3 AND count >= ?4
+                AND time >= ?5""",
+            *(folder, uidvalidity, LIMIT, now - FORGIVEN_AFTER),
+        )
+        return {uid for (uid,) in rows}
