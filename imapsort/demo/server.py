@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import trustme
-from proxyprotocol.reader import ProxyProtocolReader
+from proxyprotocol.sock import SocketInfo
 from pymap.backend.dict import DictBackend
 from pymap.imap import IMAPServer
 from pysasl.hashing import Cleartext
@@ -58,9 +58,13 @@ async def _serve(settings: Namespace, port: Future[int], done: Future[None]) -> 
     asyncio.get_running_loop().set_exception_handler(lambda *_: None)
     backend, config = await DictBackend.init(settings, hash_context=Cleartext())
     config.apply_context()
-    accept = ProxyProtocolReader(config.proxy_protocol).get_callback(
-        IMAPServer(backend.login, config)
-    )
+    imap, tasks = IMAPServer(backend.login, config), []
+
+    async def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        # pymap's own listener keeps no reference to the task, which may then be collected.
+        tasks.append(asyncio.current_task())
+        await imap(reader, writer, SocketInfo.get(writer, None))
+
     server = await asyncio.start_server(accept, HOST, 0)
     port.set_result(server.sockets[0].getsockname()[1])
     await asyncio.wrap_future(done)
