@@ -1,6 +1,7 @@
 """Keeps an account connected, and makes a pass whenever IDLE or a timer wakes it."""
 
 import contextlib
+import math
 import os
 import threading
 import time
@@ -26,6 +27,7 @@ from imapsort.store.state import State, open_state
 FIRST_RETRY = 1.0
 RETRY_AFTER_OTHER_FAULTS = 30.0  # those that a new connection is unlikely to mend
 LONGEST_RETRY = 300.0
+STEADY_SECONDS = 5.0  # a connection that outlives a pass by this long was no failed retry
 POLL_SECONDS = 15  # where the server has no IDLE
 
 
@@ -56,6 +58,7 @@ class Watcher:
         self._account, self._stop = account, stop
         self._on_pass, self._on_failure = on_pass, on_failure
         self._failures = 0
+        self._steady_from = math.inf
 
     def watch(self) -> None:
         """Returns only when stopped."""
@@ -69,8 +72,10 @@ class Watcher:
             except StoppedError:
                 return
             except Exception as error:  # whatever it was, this account must not go unwatched
+                if time.monotonic() >= self._steady_from:
+                    self._failures = 0
                 pause = self._pause_after(error)
-                self._failures += 1
+                self._failures, self._steady_from = self._failures + 1, math.inf
                 self._on_failure(error, pause)
                 self._stop.wait(pause)
 
@@ -89,7 +94,6 @@ class Watcher:
                     self._idle(state, session, layout, sessions)
             while not self._stop.wait(min(POLL_SECONDS, self._account.check_every)):
                 self._pass(state, session)
-                self._failures = 0
 
     def _idle(
         self, state: State, session: Session, layout: Layout, sessions: contextlib.ExitStack
@@ -106,7 +110,6 @@ class Watcher:
             left = renewed + self._account.check_every - time.monotonic()
             idle.wait([inbox, *junk], self._stop.descriptor, left)
             inbox.end()
-            self._failures = 0
             if time.monotonic() - renewed >= self._account.check_every:
                 renewed = time.monotonic()
                 for doorbell in junk:
@@ -131,6 +134,9 @@ class Watcher:
     def _pass(self, state: State, session: Session) -> Report:
         with exclusive(state) as work:
             report = make_pass(work, session)
+        # One that got work done has proved itself already.
+        trial = 0 if report.arrivals or report.events else STEADY_SECONDS
+        self._steady_from = min(self._steady_from, time.monotonic() + trial)
         self._on_pass(report)
         return report
 

@@ -151,6 +151,25 @@ def test_it_backs_off_when_idle_keeps_being_cut_short(proxy, watching, monkeypat
         assert [failures.get(timeout=30)[1] for _ in range(3)] == [0.1, 0.2, 0.4]
 
 
+@pytest.mark.parametrize("proof", ["it sorted mail", "it lasted"])
+def test_a_connection_that_worked_ends_the_back_off(mailbox, proxy, watching, monkeypatch, proof):
+    monkeypatch.setattr(watcher, "FIRST_RETRY", 0.1)
+    monkeypatch.setattr(watcher, "STEADY_SECONDS", 0 if proof == "it lasted" else NEVER)
+    pauses = []
+    with watching() as failures:
+        for _ in range(3):
+            if proof == "it sorted mail":
+                proxy.silent = True  # so that the next connection is the one to find it
+                mailbox.deliver(spam())
+            proxy.commands.clear()
+            proxy.hang_up()
+            proxy.silent = False
+            pauses.append(failures.get(timeout=30)[1])
+            eventually(lambda: len(proxy.sent("IDLE")) >= 2)
+
+    assert pauses == [0.1, 0.1, 0.1]
+
+
 @pytest.mark.parametrize("answer", ["TAG NO [LIMIT] Busy", "TAG NO One session at a time"])
 def test_one_connection_is_enough(mailbox, proxy, watching, answer):
     def only_one(command):
