@@ -30,7 +30,16 @@ def seconds_to_sort(rig: Rig, folder: Path) -> float:
     command = [
         *("/usr/bin/isbg", "--imaphost", HOST, "--imapport", str(server.port)),
         *("--imapuser", rig.mailbox.user, "--imappasswd", server.password),
-        *("--spaminbox", "Junk", "--spamc", "--noreport", "--delete", "--partialrun", "0"),
+        *(
+            "--spaminbox",
+            "Junk",
+            "--spamc",
+            "--noreport",
+            "--nostats",
+            "--delete",
+            "--partialrun",
+            "0",
+        ),
     ]
     with running(spamd + ["--username=nobody"] * AS_ROOT, port):
         started = time.perf_counter()

@@ -13,7 +13,7 @@ from pathlib import Path
 import imapsort
 from benchmarks import corpus, isbg, watching
 from benchmarks.bogofilter import Bogofilter
-from benchmarks.meters import measure, median
+from benchmarks.meters import Cost, measure, median
 from benchmarks.report import heading, row
 from benchmarks.rig import Rig
 from tests.support.servers import Server, dovecot
@@ -41,6 +41,12 @@ class Benchmark:
             rig.fill(2500, 2000)
             rig.run()
         return rig
+
+    def _sort(self, samples: list[corpus.Sample]) -> Cost:
+        """A run on a full model that has nothing else to do."""
+        self._full.run()
+        self._full.put(samples)
+        return self._full.run()
 
     def idle(self) -> None:
         rig = self._rig()
@@ -88,27 +94,26 @@ class Benchmark:
         peer = Bogofilter(self._folder / "bogofilter")
         peer.learn(self._old)
         costs, peer_times = [], []
-        for _ in range(5):
-            rig.put(batch)
-            costs.append(rig.run())
+        for _ in range(9):
+            costs.append(self._sort(batch))
             started = time.perf_counter()
             peer.judge(batch)
             peer_times.append(time.perf_counter() - started)
         ours, peers = median(costs), statistics.median(peer_times)
         ratio = ours.wall / peers
         row("1,000 new messages", f"{ours}; {ratio:.1f} times bogofilter's {peers:.2f} s")
+        row("The next pass, which finds the moved spam in Junk", rig.run())
         rig.put(batch)
-        row("The same", f"{rig.run_counted()[1].round_trips} round trips")
-        rig.put(itertools.islice(itertools.cycle(batch), 10_000))
-        row("10,000 new messages", rig.run())
+        row("1,000 new messages", f"{rig.run_counted()[1].round_trips} round trips")
+        row("10,000 new messages", self._sort(batch * 10))
 
     def isbg(self) -> None:
-        rig = self._rig()
-        rig.put(self._new[:1000])
+        rig, batch = self._rig(), self._new[:1000]
+        rig.put(batch)
+        before = [self._sort(batch) for _ in range(4)]
         theirs = isbg.seconds_to_sort(rig, self._folder)
         assert rig.mailbox.client.select_folder("Junk")[b"EXISTS"], "isbg sorted nothing"
-        self._full.put(self._new[:1000])
-        ours = self._full.run().wall
+        ours = median(before + [self._sort(batch) for _ in range(4)]).wall
         row(
             "1,000 new messages, beside isbg",
             f"{ours:.2f} s; isbg takes {theirs / ours:.0f} times as long, {theirs:.0f} s",

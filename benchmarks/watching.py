@@ -1,5 +1,6 @@
 """How quick and how light `imapsort watch` is."""
 
+import itertools
 import os
 import statistics
 import time
@@ -72,22 +73,27 @@ def many_accounts(new_rig: Callable[[], Rig], spam: Sample) -> None:
 
 
 def growth(rig: Rig, samples: Sequence[Sample]) -> None:
-    sorter, sizes = rig.sorter, []
+    sorter, mail, sizes, descriptors = rig.sorter, itertools.cycle(samples), [], []
+
+    def wait_for_idle() -> None:
+        # The doorbell on INBOX is the second to start, and starts after the pass.
+        eventually(lambda: len(proxy.sent("IDLE")) >= 2)
+
     with Proxy(rig.mailbox.server) as proxy:
         sorter.configure(port=proxy.port)
         with sorter.started("watch") as process:
-            for done in range(100):
-                # The doorbell on INBOX is the second to start, and starts after the pass.
-                eventually(lambda: len(proxy.sent("IDLE")) >= 2)
-                sizes.append(
-                    (megabytes_of(process.pid), len(os.listdir(f"/proc/{process.pid}/fd")))
-                )
+            wait_for_idle()
+            for _ in range(100):
                 proxy.hang_up()
                 proxy.commands.clear()
-                rig.put(samples[(done * 100 + offset) % len(samples)] for offset in range(100))
+                rig.put(itertools.islice(mail, 100))
+                wait_for_idle()
+                sizes.append(megabytes_of(process.pid))
+                descriptors.append(len(os.listdir(f"/proc/{process.pid}/fd")))
     sorter.configure(port=rig.mailbox.server.port)
-    early, late = (
-        f"{statistics.median(size for size, _ in part):.0f} MB and {part[-1][1]} descriptors"
-        for part in (sizes[10:20], sizes[-10:])
+    medians = (statistics.median(sizes[start : start + 10]) for start in range(0, len(sizes), 10))
+    row(
+        "`watch`: after each 1,000 deliveries and 10 reconnects",
+        f"{', '.join(f'{size:.0f}' for size in medians)} MB; "
+        f"{descriptors[0]} descriptors at first, {descriptors[-1]} at last",
     )
-    row("`watch`: 10,000 deliveries, 100 reconnects", f"{early} early on; {late} at the end")

@@ -1,6 +1,7 @@
 """Keeps an account connected, and makes a pass whenever IDLE or a timer wakes it."""
 
 import contextlib
+import gc
 import math
 import os
 import threading
@@ -78,6 +79,7 @@ class Watcher:
                 self._failures, self._steady_from = self._failures + 1, math.inf
                 self._on_failure(error, pause)
                 self._stop.wait(pause)
+            gc.collect()  # a failure's traceback holds its connection in a reference cycle
 
     def _pause_after(self, error: Exception) -> float:
         if isinstance(error, ThrottledError):
