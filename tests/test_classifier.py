@@ -151,6 +151,25 @@ def test_scripts_without_spaces_are_split_into_words():
     assert weights["发 票"] > 0 > weights["项 目"]
 
 
+def test_monotonous_ham_does_not_make_ordinary_language_spam():
+    chance = random.Random(0)
+
+    def prose():
+        """With word frequencies like those of a language."""
+        words = (f"w{int(50_000 ** chance.random())}" for _ in range(200))
+        return f"\r\n{' '.join(words)}".encode()
+
+    alerts = [f"\r\nBackup {number} finished without errors".encode() for number in range(100)]
+    spams = many(prose, 50)
+    model = trained(hams=alerts, spams=spams)
+    limit, letter = model.threshold(Caution.BALANCED), message(prose())
+
+    assert model.score(letter) < limit < model.score(message(spams[0] + b" once more"))
+    assert sum(each.weight for each in model.evidence(letter)) == pytest.approx(
+        model.score(letter), abs=1e-3
+    )
+
+
 def ham_scores(number, mean=-15):
     chance = random.Random(0)
     return [chance.gauss(mean, 5) for _ in range(number)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from imapsort.classifier import Caution, Evidence, Label, threshold
+from imapsort.classifier import Caution, Evidence, Label, monotony, threshold
 from imapsort.classifier.features import GRAM_BITS, WORD_BITS, Features, Fields, Name, extract
 from imapsort.classifier.members import Values, View, bayes_shares, unit_length
 from imapsort.message import Message
@@ -145,7 +145,8 @@ class Ensemble:
         # The vote is near its extremes from the first examples on, so it earns its weight.
         fewer = min(self.examples)
         shares[0] += _BAYES_WEIGHT * fewer / (fewer + 5) * bayes_shares(inputs.log_ratios)
-        return shares
+        trust = monotony.trust(self._views[0], inputs.features.words, *self.examples)
+        return shares if trust == 1 else [each * np.float32(trust) for each in shares]
 
     def _total(self, inputs: _Inputs) -> float:
         return sum(float(shares.sum()) for shares in self._shares(inputs))

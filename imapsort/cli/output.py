@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import time
 import unicodedata
@@ -14,6 +15,7 @@ from imapsort.errors import ImapsortError
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
 # Controls, direction overrides, lone surrogates and line breaks.
 _UNPRINTABLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_NUMBER = re.compile(r"[+-]?[0-9.]*")
 
 
 def printable(text: str) -> str:
@@ -37,11 +39,14 @@ def say_json(value: object, *, one_line: bool = False) -> None:
 def say_table(
     rows: Sequence[Sequence[str]], *, indent: int = 0, styles: Sequence[str | None] = ()
 ) -> None:
-    """On a terminal, the widest columns are cut to fit. Numbers stand to the right."""
+    """On a terminal, the widest columns are cut to fit. Columns of numbers align right."""
     from rich.cells import cell_len, set_cell_size
 
     cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    columns = list(zip(*cells, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    # The first row may be the titles.
+    numeric = [all(map(_NUMBER.fullmatch, column[1:] or column)) for column in columns]
     if sys.stdout.isatty():
         while (
             widths
@@ -50,14 +55,13 @@ def say_table(
         ):
             widths[widths.index(max(widths))] -= 1
 
-    def fit(cell: str, width: int) -> str:
+    def fit(cell: str, width: int, is_numeric: bool) -> str:
         if cell_len(cell) > width:
             return set_cell_size(cell, width - 1) + "…"
-        is_number = cell.lstrip("+-").replace(".", "", 1).isdigit()
-        return cell.rjust(width) if is_number else set_cell_size(cell, width)
+        return cell.rjust(width) if is_numeric else set_cell_size(cell, width)
 
     for index, row in enumerate(cells):
-        line = " " * indent + "  ".join(map(fit, row, widths))
+        line = " " * indent + "  ".join(map(fit, row, widths, numeric))
         say(line.rstrip(), styles[index] if index < len(styles) else None)
 
 
