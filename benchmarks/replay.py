@@ -25,6 +25,7 @@ BETWEEN_PASSES = 50
 class Habits:
     title: str
     in_junk: int = 200  # at the start
+    in_inbox: int = 1_000_000  # the same, at most
     spam_left: float = 0  # the share of missed spam that stays unread in INBOX
     ham_unopened: float = 0  # the share of senders whose mail is never opened
 
@@ -45,6 +46,7 @@ class Habits:
 USERS = {
     "tidy": Habits("tidy user"),
     "few": Habits("only 20 in Junk", in_junk=20),
+    "little-ham": Habits("200 in INBOX, up to 800 in Junk", in_junk=800, in_inbox=200),
     "leaves-spam": Habits("leaves a fifth of missed spam", spam_left=1 / 5),
     "unopened": Habits("never opens a third of ham", ham_unopened=1 / 3),
 }
@@ -57,7 +59,7 @@ def _split(
 ) -> tuple[list[Sample], list[Sequence[Sample]]]:
     """The mail that is already there, and the batches that arrive."""
     third = len(samples) // 3
-    ham = [each for each in samples[:third] if not each.is_spam]
+    ham = [each for each in samples[:third] if not each.is_spam][-habits.in_inbox :]
     spam = [each for each in samples[:third] if each.is_spam][-habits.in_junk :]
     starts = range(third, len(samples), BETWEEN_PASSES)
     batches = [samples[start : start + BETWEEN_PASSES] for start in starts]

@@ -11,7 +11,7 @@ from imapsort.classifier.evaluation import Trial, misranked_percent
 from imapsort.classifier.features import extract
 from imapsort.message import Message
 from imapsort.message.reader import read
-from tests.support.mail import authentication, ham, many, spam
+from tests.support.mail import authentication, ham, many, pitch, spam
 
 every_classifier = pytest.mark.parametrize("name", classifier.NAMES)
 
@@ -151,6 +151,14 @@ def test_scripts_without_spaces_are_split_into_words():
     assert weights["发 票"] > 0 > weights["项 目"]
 
 
+def test_spam_verdicts_overcome_a_high_threshold():
+    model = trained(spams=many(spam, 400))
+    for raw in many(pitch, 8):
+        model.learn(message(raw), Label.SPAM, verdict=True)
+
+    assert model.score(message(pitch())) > model.threshold(Caution.BALANCED) > 9
+
+
 def test_monotonous_ham_does_not_make_ordinary_language_spam():
     chance = random.Random(0)
 
@@ -185,6 +193,10 @@ def test_the_threshold_follows_the_users_ham():
 
 def test_the_threshold_is_cautious_while_examples_are_few():
     assert fit(ham_scores(50), spams=20) > fit(ham_scores(2000)) + 3
+
+
+def test_the_threshold_is_cautious_while_spam_outnumbers_ham():
+    assert fit(ham_scores(200), spams=800) > fit(ham_scores(200), spams=100) + 3
 
 
 @pytest.mark.parametrize("outliers", [[25.0] * 8, [9.0] * 3])

@@ -26,9 +26,10 @@ _SURPRISE = 6.0
 _TRAINED = 15  # examples of each class
 _RESTRAINT = {Label.HAM: 1.0, Label.SPAM: 0.85}
 
-# A spam verdict is repeated until the message scores this much, so that the next like it is
-# caught. A rescue needs no repeating: the threshold leans its way, and its sender is protected.
-_VERDICT_MARGIN = 9.0
+# A spam verdict is repeated until the message is well past the threshold, so that the next like it
+# is caught. A rescue needs no repeating: the threshold leans its way, and its sender is protected.
+_VERDICT_SCORE = 9.0
+_VERDICT_LEAD = 4.0  # over the threshold, where that is high
 _VERDICT_STEPS = 8
 
 
@@ -70,11 +71,8 @@ class Ensemble:
         self._messages[int(is_spam)] += 1
         for view, buckets in zip(self._views, features, strict=True):
             view.count(buckets, is_spam)
-        for _ in range(_VERDICT_STEPS if verdict and is_spam else 0):
-            inputs = self._inputs(features)
-            if self._total(inputs) >= _VERDICT_MARGIN:
-                break
-            self._step(inputs, is_spam, _VERDICT_MARGIN / 2, _RESTRAINT[label])
+        if verdict and is_spam:
+            self._insist(features)
 
     def unlearn(self, message: Message, label: Label) -> None:
         """Exact for Bayes. The regressions keep a trace until the model is rebuilt."""
@@ -121,6 +119,16 @@ class Ensemble:
                     table[where] = arrays[f"values{index}"]
         except (zipfile.BadZipFile, LookupError, EOFError, OSError, RuntimeError) as error:
             raise ValueError(str(error)) from error
+
+    def _insist(self, spam: Features) -> None:
+        goal = _VERDICT_SCORE
+        if min(self.examples) >= _TRAINED:
+            goal = max(goal, self.threshold(Caution.BALANCED) + _VERDICT_LEAD)
+        for _ in range(_VERDICT_STEPS):
+            inputs = self._inputs(spam)
+            if self._total(inputs) >= goal:
+                break
+            self._step(inputs, True, goal / 2, _RESTRAINT[Label.SPAM])
 
     def _tables(self) -> list[NDArray[Any]]:
         tables: list[NDArray[Any]] = [self._messages]
