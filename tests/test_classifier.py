@@ -153,7 +153,7 @@ def test_scripts_without_spaces_are_split_into_words():
 
 def test_spam_verdicts_overcome_a_high_threshold():
     model = trained(spams=many(spam, 400))
-    for raw in many(pitch, 8):
+    for raw in many(pitch, 2):
         model.learn(message(raw), Label.SPAM, verdict=True)
 
     assert model.score(message(pitch())) > model.threshold(Caution.BALANCED) > 9
