@@ -47,6 +47,7 @@ USERS = {
     "tidy": Habits("tidy user"),
     "few": Habits("only 20 in Junk", in_junk=20),
     "little-ham": Habits("200 in INBOX, up to 800 in Junk", in_junk=800, in_inbox=200),
+    "least": Habits("50 in INBOX, 20 in Junk", in_junk=20, in_inbox=50),
     "leaves-spam": Habits("leaves a fifth of missed spam", spam_left=1 / 5),
     "unopened": Habits("never opens a third of ham", ham_unopened=1 / 3),
 }

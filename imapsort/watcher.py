@@ -102,7 +102,7 @@ class Watcher:
     ) -> None:
         session.open(layout.inbox)
         inbox, junk = idle.Doorbell(session), self._junk_doorbell(state, layout.junk, sessions)
-        renewed = time.monotonic()
+        renewed, renewals = time.monotonic(), 0
         while True:
             report = self._pass(state, session)
             # Mail that came during the pass rings no bell.
@@ -113,10 +113,13 @@ class Watcher:
             idle.wait([inbox, *junk], self._stop.descriptor, left)
             inbox.end()
             if time.monotonic() - renewed >= self._account.check_every:
-                renewed = time.monotonic()
+                renewed, renewals = time.monotonic(), renewals + 1
                 for doorbell in junk:
                     doorbell.end()
                     _start(doorbell)
+                # Ever more seldom (1, 2, 4, ...), since refused logins can lock an account.
+                if not junk and renewals.bit_count() == 1:
+                    junk = self._junk_doorbell(state, report.layout.junk, sessions)
 
     def _junk_doorbell(
         self, state: State, junk: Folder, sessions: contextlib.ExitStack

@@ -11,7 +11,7 @@ from imapsort.classifier.evaluation import Trial, misranked_percent
 from imapsort.classifier.features import extract
 from imapsort.message import Message
 from imapsort.message.reader import read
-from tests.support.mail import authentication, ham, many, pitch, spam
+from tests.support.mail import authentication, ham, many, pitch, prose, spam
 
 every_classifier = pytest.mark.parametrize("name", classifier.NAMES)
 
@@ -160,17 +160,10 @@ def test_spam_verdicts_overcome_a_high_threshold():
 
 
 def test_monotonous_ham_does_not_make_ordinary_language_spam():
-    chance = random.Random(0)
-
-    def prose():
-        """With word frequencies like those of a language."""
-        words = (f"w{int(50_000 ** chance.random())}" for _ in range(200))
-        return f"\r\n{' '.join(words)}".encode()
-
     alerts = [f"\r\nBackup {number} finished without errors".encode() for number in range(100)]
-    spams = many(prose, 50)
+    spams = [f"\r\n{prose()}".encode() for _ in range(50)]
     model = trained(hams=alerts, spams=spams)
-    limit, letter = model.threshold(Caution.BALANCED), message(prose())
+    limit, letter = model.threshold(Caution.BALANCED), Message(text=prose())
 
     assert model.score(letter) < limit < model.score(message(spams[0] + b" once more"))
     assert sum(each.weight for each in model.evidence(letter)) == pytest.approx(

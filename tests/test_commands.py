@@ -9,7 +9,7 @@ import zlib
 import pytest
 
 from tests.support import servers
-from tests.support.mail import ham, many, pitch, spam
+from tests.support.mail import ham, many, pitch, prose, spam
 from tests.support.mailbox import SEEN, Mailbox
 from tests.support.sorter import account_settings, eventually
 
@@ -47,6 +47,16 @@ def test_a_fault_is_one_sentence_and_touches_no_mail(mailbox, sorter, change, cu
     assert (run.out, run.err.count("\n")) == ("", 1)
     assert all(cure in text for text in (run.err, doctor.out, status.out))
     assert mailbox.folder_of(offer) == "INBOX"
+
+
+def test_status_says_when_monotonous_ham_holds_it_back(mailbox, sorter):
+    before = sorter.ok("status").out
+    mailbox.deliver_all([spam(body=prose()) for _ in range(40)], "Junk")
+    sorter.run()
+
+    assert "too much alike" not in before
+    assert "too much alike" in sorter.ok("status").out
+    assert "too much alike" in sorter.ok("doctor").out
 
 
 def test_a_silent_account_delays_no_other(mailbox, sorter):

@@ -182,6 +182,17 @@ def test_one_connection_is_enough(mailbox, proxy, watching, answer):
         assert failures.empty()
 
 
+def test_a_refused_second_connection_is_tried_again(proxy, watching):
+    def busy_once(command):
+        second = command.startswith("LOGIN") and len(proxy.sent("LOGIN")) == 2
+        return "TAG NO [LIMIT] Busy" if second else None
+
+    proxy.on_command = busy_once
+    with watching(idles=1, check_every=1) as failures:
+        eventually(lambda: len(proxy.sent("LOGIN")) == 3)
+        assert failures.empty()
+
+
 @pytest.mark.parametrize("server", ["uidplus"], indirect=True)
 def test_run_and_watch_may_overlap(mailbox, sorter, watching):
     with watching(), concurrent.futures.ThreadPoolExecutor() as pool:

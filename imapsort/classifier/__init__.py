@@ -47,6 +47,9 @@ class Classifier(Protocol):
     def threshold(self, caution: Caution) -> float:
         """The score above which a message is spam."""
 
+    def holds_back(self) -> bool:
+        """Whether the ham is so much alike that only familiar spam is caught."""
+
     def learn(self, message: Message, label: Label, *, verdict: bool = False) -> None: ...
 
     def unlearn(self, message: Message, label: Label) -> None: ...

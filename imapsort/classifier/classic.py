@@ -73,6 +73,9 @@ class NaiveBayes:
         """ln(cost of junking ham / cost of missing spam)."""
         return math.log(caution.ham_per_mistake)
 
+    def holds_back(self) -> bool:
+        return False
+
     def learn(self, message: Message, label: Label, *, verdict: bool = False) -> None:
         found, tally = self._words(message), self._tallies[label]
         tally.messages += 1

@@ -57,6 +57,9 @@ class Ensemble:
     def threshold(self, caution: Caution) -> float:
         return threshold.fit(self._ham_scores.values(), *self.examples, caution)
 
+    def holds_back(self) -> bool:
+        return monotony.degree(self._views[0], *self.examples) > 0.5
+
     def learn(self, message: Message, label: Label, *, verdict: bool = False) -> None:
         features, is_spam = extract(message), label is Label.SPAM
         inputs, sign = self._inputs(features), 1 if is_spam else -1

@@ -14,16 +14,21 @@ _LEAST_TRUST = 0.05
 _SAMPLED = 8
 
 
+def degree(view: View, hams: int, spams: int) -> float:
+    """From 0 to 1: how far the ham is monotonous and the spam is not."""
+    if hams < _FEWEST_HAM or not spams:
+        return 0.0
+    alike = 1 - _ramp(_variety(view, False, hams), 0.3, 0.6)
+    return alike and alike * _ramp(_variety(view, True, spams), 0.6, 1.0)
+
+
 def trust(view: View, words: Buckets, hams: int, spams: int) -> float:
-    """The factor for a message's score: 1, unless the ham is monotonous and the spam is not."""
-    if hams < _FEWEST_HAM or not spams or not len(words):
+    """The factor for a message's score."""
+    monotony = degree(view, hams, spams)
+    if not monotony or not len(words):
         return 1.0
-    monotony = 1 - _ramp(_variety(view, False, hams), 0.3, 0.6)
-    if not monotony:
-        return 1.0
-    lopsided = monotony * _ramp(_variety(view, True, spams), 0.6, 1.0)
     unseen = float(np.mean((view.counts[0][words] | view.counts[1][words]) == 0))
-    return max(1 - lopsided * _ramp(unseen, 0.15, 0.3), _LEAST_TRUST)
+    return max(1 - monotony * _ramp(unseen, 0.15, 0.3), _LEAST_TRUST)
 
 
 def _variety(view: View, is_spam: bool, messages: int) -> float:

@@ -14,7 +14,7 @@ WARM_UP = 5  # examples of each class before a score says anything
 
 # The more spam the model has seen for each ham, the higher unfamiliar ham scores.
 _USUAL_PER_IMBALANCE = 5.0
-_HIGHEST_USUAL = 9.0
+_HIGHEST_USUAL = 13.0
 _HALF_TRUST_AT = 2500  # scores
 # People rescue spam by mistake. Such scores are left out, and so are the few highest others.
 _PLAIN_SPAM = 10.0

@@ -109,7 +109,8 @@ def _say_sweep(account: Account, finds: list[sweeping.Find], arguments: Namespac
         [events.score_text(each.move.score), each.message.sender, each.message.subject]
         for each in finds
     ]
-    output.say_table(rows, indent=2)
+    if finds:
+        output.say_table([["Score", "From", "Subject"], *rows], indent=2, styles=["dim"])
     if finds and not arguments.apply:
         output.say("Nothing was moved. To move these to Junk, add --apply.")
 

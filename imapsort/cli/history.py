@@ -86,12 +86,13 @@ def _sides(explanation: Explanation) -> tuple[list[Evidence], list[Evidence]]:
 
 
 def _say_explanation(account: Account, found: Explanation) -> None:
+    output.say(f"Account  {account.name}")
     output.say(f"From     {found.message.sender}")
     output.say(f"Subject  {found.message.subject}")
     verdict = "spam" if found.is_spam else "good mail"
     output.say(
-        f"Verdict  {verdict}, for {account.name}: it scores {found.score:+.1f}, and the threshold "
-        f"is {found.threshold:+.1f}.",
+        f"Verdict  {verdict}: it scores {found.score:+.1f}, and the threshold is "
+        f"{found.threshold:+.1f}.",
         "red" if found.is_spam else "green",
     )
     if found.standing is not Standing.STRANGER:

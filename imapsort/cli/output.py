@@ -25,11 +25,11 @@ def printable(text: str) -> str:
 
 
 def say(text: str = "", style: str | None = None) -> None:
-    _write(sys.stdout, text, style)
+    _write(sys.stdout, _wrapped(printable(text), sys.stdout), style)
 
 
 def warn(text: str, style: str | None = None) -> None:
-    _write(sys.stderr, text, style)
+    _write(sys.stderr, _wrapped(printable(text), sys.stderr), style)
 
 
 def say_json(value: object, *, one_line: bool = False) -> None:
@@ -62,7 +62,7 @@ def say_table(
 
     for index, row in enumerate(cells):
         line = " " * indent + "  ".join(map(fit, row, widths, numeric))
-        say(line.rstrip(), styles[index] if index < len(styles) else None)
+        _write(sys.stdout, line.rstrip(), styles[index] if index < len(styles) else None)
 
 
 def sentence(error: Exception) -> str:
@@ -115,19 +115,22 @@ def _columns(stream: TextIO) -> int:
     return os.get_terminal_size(stream.fileno()).columns or 80
 
 
-def _write(stream: TextIO, text: str, style: str | None) -> None:
-    text = printable(text)
-    if stream.isatty():
-        if len(text) > _columns(stream):
-            import textwrap
+def _wrapped(text: str, stream: TextIO) -> str:
+    if not stream.isatty() or len(text) <= _columns(stream):
+        return text
+    import textwrap
 
-            text = textwrap.fill(
-                text,
-                _columns(stream),
-                subsequent_indent=" " * (len(text) - len(text.lstrip())),
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-        if style and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
-            text = f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
-    stream.write(text + "\n")
+    return textwrap.fill(
+        text,
+        _columns(stream),
+        subsequent_indent=" " * (len(text) - len(text.lstrip())),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _write(stream: TextIO, printable_text: str, style: str | None) -> None:
+    wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if style and wants_colour and stream.isatty():
+        printable_text = f"\x1b[{_STYLES[style]}m{printable_text}\x1b[0m"
+    stream.write(printable_text + "\n")

@@ -21,6 +21,7 @@ class Status:
     health: Health
     examples: dict[Label, int]
     lacking: dict[Label, int]
+    holds_back: bool
     moved: int
     rescued: int  # of those moved
     missed: int
@@ -43,7 +44,6 @@ def status(arguments: Namespace) -> int:
 
 def _gather(account: Account, _: Progress) -> Status:
     with open_for_reading(account) as state:
-        model.verify(state)
         recent = state.log.since(time.time() - RECENT_DAYS * 86400)
         moves = events.moved(recent)
         entries = {
@@ -60,6 +60,7 @@ def _gather(account: Account, _: Progress) -> Status:
             state.health,
             state.ledger.count_examples(),
             lacking(state),
+            model.holds_back(state),
             moved=len(moves),
             rescued=sum(entry.rescued for entry in entries.values()),
             missed=len({each.key for each in recent if each.reason == DRAGGED_TO_JUNK}),
@@ -78,6 +79,12 @@ def _say(account: Account, found: Status) -> None:
         return
     if found.lacking:
         output.say(f"  {output.needs(found.lacking)}", "yellow")
+    elif found.holds_back:
+        output.say(
+            "  Moving only spam like that already learned: your good mail is so far too much "
+            "alike to tell new kinds apart. Reading or filing more varied mail mends that.",
+            "yellow",
+        )
     elif found.healthy:
         output.say("  Sorting.", "green")
     output.say(
@@ -86,7 +93,7 @@ def _say(account: Account, found: Status) -> None:
     output.say(f"  Examples      {output.examples(found.examples)}")
     output.say(
         f"  Last {RECENT_DAYS} days  moved {found.moved:,}, of which you rescued "
-        f"{found.rescued:,}; you junked {found.missed:,} more"
+        f"{found.rescued:,}; missed {found.missed:,} that you junked"
     )
     if found.closest_calls:
         output.say("  The closest calls now in Junk (`imapsort undo ID` brings one back):")
@@ -108,6 +115,7 @@ def _as_json(found: Status) -> dict[str, object]:
         "last_error": found.health.last_error,
         "examples": found.examples,
         "lacking": found.lacking,
+        "holds_back": found.holds_back,
         "recent": {"moved": found.moved, "rescued": found.rescued, "missed": found.missed},
         "closest_calls": [events.as_json(event) for event in found.closest_calls],
     }

@@ -81,9 +81,11 @@ def _check_state(account: Account) -> tuple[str, Result]:
     with open_state(account) as state:
         state.check_integrity()
         state.update(mailbox=state.health.mailbox)  # fails if the file cannot be written
-        model.verify(state)
+        holds_back = model.holds_back(state)
         if lacking(state):
             return "too few examples to move mail yet; see `imapsort status`", Result.NOTE
+        if holds_back:
+            return "the good mail is too much alike; see `imapsort status`", Result.NOTE
     return f"{account.database} is sound", Result.OK
 
 

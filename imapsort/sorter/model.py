@@ -45,11 +45,10 @@ def load(work: Work) -> Classifier:
     return model
 
 
-def verify(state: State) -> None:
-    """Raises StateError if the stored model is damaged."""
-    if state.has_model(recipe(state)):
-        with turn:
-            _snapshot(state)
+def holds_back(state: State) -> bool:
+    """Asks the stored model. Raises StateError if that is damaged."""
+    with turn:
+        return state.has_model(recipe(state)) and _snapshot(state).holds_back()
 
 
 def _snapshot(state: State) -> Classifier:

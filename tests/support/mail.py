@@ -32,6 +32,11 @@ def pitch(**fields):
     return _make(samples.COLD_PITCH, **fields)
 
 
+def prose():
+    """Text with word frequencies like those of a language."""
+    return " ".join(f"w{int(50_000 ** chance.random())}" for _ in range(200))
+
+
 def many(make, number, **fields):
     return [make(**fields) for _ in range(number)]
 
