@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from imapsort.classifier.members import Buckets
 from imapsort.classifier.spelling import plain, tokens
 from imapsort.message import Authenticity, Message
 
@@ -16,7 +17,6 @@ GRAM_SIZE = 5
 WORD_CHARS = 3000
 GRAM_CHARS = 2000
 
-Buckets = NDArray[np.intp]
 Hashes = NDArray[np.uint32]
 Name = tuple[str, str]  # where in the message, and what stands there
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from imapsort import credentials
 from imapsort.cli import accounts, output, prompts
 from imapsort.config import Account
-from imapsort.credentials.tokens import Grant
 from imapsort.credentials.vault import Vault
 from imapsort.errors import LoginRefusedError, UsageError
 from imapsort.imap.connect import connect, log_in
@@ -80,9 +79,9 @@ def _obtain(account: Account, arguments: Namespace) -> tuple[str, str | None]:
     from imapsort.credentials import oauth
 
     if account.oauth.device_url and not arguments.browser:
-        grant = Grant(*oauth.device_flow(account, _show_code))
+        grant = oauth.device_flow(account, _show_code)
     elif account.oauth.authorize_url:
-        grant = Grant(*oauth.browser_flow(account, _show_address))
+        grant = oauth.browser_flow(account, _show_address)
     else:
         raise UsageError("`oauth` has no way to sign in; set `provider` or `authorize_url`.")
     return grant.access_token, grant.to_json()

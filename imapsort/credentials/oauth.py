@@ -4,7 +4,7 @@ import contextlib
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import parse_qsl
 from wsgiref.simple_server import WSGIRequestHandler, make_server
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -13,26 +13,21 @@ import requests
 from authlib.integrations.requests_client import OAuth2Session, OAuthError
 
 from imapsort.config import Account
+from imapsort.credentials.grant import Grant
 from imapsort.errors import ImapsortError, NetworkError
 
 _DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 _BROWSER_SECONDS = 600
 
 
-class Tokens(NamedTuple):
-    access: str
-    refresh: str
-    expires_at: float
-
-
-def refresh(account: Account, refresh_token: str) -> Tokens:
+def refresh(account: Account, refresh_token: str) -> Grant:
     assert account.oauth
     with _session(account) as session:
         reply = session.refresh_token(account.oauth.token_url, refresh_token=refresh_token)
-        return _tokens(reply)
+        return _grant(reply)
 
 
-def device_flow(account: Account, show: Callable[[str, str], None]) -> Tokens:
+def device_flow(account: Account, show: Callable[[str, str], None]) -> Grant:
     """`show` gets the address to visit, and the code to enter there."""
     oauth = account.oauth
     assert oauth
@@ -47,7 +42,7 @@ def device_flow(account: Account, show: Callable[[str, str], None]) -> Tokens:
         while time.monotonic() < deadline:
             time.sleep(interval)
             try:
-                return _tokens(
+                return _grant(
                     session.fetch_token(
                         oauth.token_url, grant_type=_DEVICE_GRANT, device_code=offer["device_code"]
                     )
@@ -60,7 +55,7 @@ def device_flow(account: Account, show: Callable[[str, str], None]) -> Tokens:
         raise OAuthError("expired_token")
 
 
-def browser_flow(account: Account, show: Callable[[str], None]) -> Tokens:
+def browser_flow(account: Account, show: Callable[[str], None]) -> Grant:
     """`show` gets the address to open in a browser on this machine."""
     assert account.oauth
     state, verifier = secrets.token_urlsafe(), secrets.token_urlsafe(48)
@@ -87,7 +82,7 @@ def browser_flow(account: Account, show: Callable[[str], None]) -> Tokens:
             server.handle_request()
         if "code" not in answer:
             raise OAuthError(answer.get("error", "no answer from the browser"))
-        return _tokens(
+        return _grant(
             session.fetch_token(
                 account.oauth.token_url,
                 grant_type="authorization_code",
@@ -135,8 +130,8 @@ def _session(account: Account) -> Iterator[Any]:
         ) from None
 
 
-def _tokens(reply: Mapping[str, Any]) -> Tokens:
+def _grant(reply: Mapping[str, Any]) -> Grant:
     if not reply.get("refresh_token"):
         raise OAuthError("it gave no refresh token")
     expires_at = time.time() + float(reply.get("expires_in", 3600))
-    return Tokens(reply["access_token"], reply["refresh_token"], expires_at)
+    return Grant(reply["access_token"], reply["refresh_token"], expires_at)

@@ -2,25 +2,15 @@
 
 import json
 import time
-from dataclasses import asdict, dataclass
 
 from imapsort.config import Account
+from imapsort.credentials.grant import Grant
 from imapsort.credentials.vault import Vault
 from imapsort.errors import NetworkError
 from imapsort.files import locked
 
 # Microsoft ends a session when its token expires, so start none that is about to.
 _SPARE_SECONDS = 600
-
-
-@dataclass(frozen=True, repr=False)
-class Grant:
-    access_token: str
-    refresh_token: str
-    expires_at: float
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
 
 
 def access_token(account: Account, *, renew: bool) -> str:
@@ -33,6 +23,6 @@ def access_token(account: Account, *, renew: bool) -> str:
         if renew or grant.expires_at - time.time() < _SPARE_SECONDS:
             from imapsort.credentials.oauth import refresh  # slow to import
 
-            grant = Grant(*refresh(account, grant.refresh_token))
+            grant = refresh(account, grant.refresh_token)
             vault.write(grant.to_json(), use_keyring=not vault.file.exists())
         return grant.access_token

@@ -57,8 +57,8 @@ class Doorbell:
         return line
 
 
-def wait(doorbells: Sequence[Doorbell], interrupt: int, seconds: float) -> bool:
-    """Until a doorbell rings (True), the descriptor `interrupt` is readable, or time is up."""
+def wait(doorbells: Sequence[Doorbell], interrupt: int, seconds: float) -> None:
+    """Until a doorbell rings, the descriptor `interrupt` is readable, or time is up."""
     deadline = time.monotonic() + seconds
     with selectors.DefaultSelector() as selector:
         for source in (*map(Doorbell.fileno, doorbells), interrupt):
@@ -66,7 +66,7 @@ def wait(doorbells: Sequence[Doorbell], interrupt: int, seconds: float) -> bool:
         while True:
             rung = [doorbell.rang() for doorbell in doorbells]
             if any(rung):
-                return True
+                return
             ready = selector.select(deadline - time.monotonic())
             if not ready or any(key.fd == interrupt for key, _ in ready):
-                return False
+                return

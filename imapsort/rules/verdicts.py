@@ -22,6 +22,10 @@ class Place(enum.StrEnum):
     JUNK = "junk"
     BOTH = "both"  # in Junk and outside it, or a re-read left it unclear
 
+    @property
+    def includes_junk(self) -> bool:
+        return self in (Place.JUNK, Place.BOTH)
+
 
 class Basis(enum.StrEnum):
     """Who gave a label."""
@@ -114,7 +118,7 @@ def decide(entry: Entry, appearances: Sequence[Appearance], given: Circumstances
     if any(not each.reread for each in in_junk) and not _expected_in_junk(entry):
         junked = replace(entry, place=Place.JUNK, awaits=Awaits.NOTHING)
         return _verdict(junked, Label.SPAM, DRAGGED_TO_JUNK, given)  # rule 3
-    if in_junk or entry.place in (Place.JUNK, Place.BOTH):
+    if in_junk or entry.place.includes_junk:
         # Rule 2, a copy, or a re-read: none of them is the user's word.
         stays = entry.place is Place.JUNK and not any(each.reread for each in outside)
         place = Place.JUNK if stays else Place.BOTH
@@ -132,7 +136,7 @@ def leaves_junk(entry: Entry, appearances: Sequence[Appearance], junk_copy_remai
     In INBOX it is: a client that moves by COPY may not have marked the original deleted yet.
     """
     roles = {each.role for each in appearances if not each.reread}
-    was_in_junk = entry.place in (Place.JUNK, Place.BOTH) or Role.JUNK in roles
+    was_in_junk = entry.place.includes_junk or Role.JUNK in roles
     came_out = Role.INBOX in roles or (Role.KEPT in roles and not junk_copy_remains)
     return entry.place is not Place.NOWHERE and was_in_junk and came_out
 
@@ -228,7 +232,7 @@ def _outside_junk(
 
 def _in_trash(entry: Entry, appearances: Sequence[Appearance]) -> Decision:
     """Trash is read only while ham is short. Junk that went there stays as it was (rule 8)."""
-    seen_in_junk = entry.rescued or entry.place in (Place.JUNK, Place.BOTH)
+    seen_in_junk = entry.rescued or entry.place.includes_junk
     doubted = entry.awaits is Awaits.MORE_THAN_READING
     read = any(each.read for each in appearances)
     if seen_in_junk or doubted or not read or not _may_get_weak_label(entry):

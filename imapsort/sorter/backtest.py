@@ -7,6 +7,7 @@ from imapsort import classifier
 from imapsort.classifier import Label, interleave
 from imapsort.classifier.evaluation import Trial
 from imapsort.sorter import ENOUGH, Work, standing_of
+from imapsort.sorter.model import mix_classes
 from imapsort.store.ledger import Record
 
 
@@ -28,8 +29,7 @@ def backtest(work: Work) -> Backtest:
     while result.warm_up < len(records) and any(learned[each] < ENOUGH[each] for each in Label):
         learned[_label(records[result.warm_up])] += 1
         result.warm_up += 1
-    backlog = records[: result.warm_up]
-    mixed = interleave(*([each for each in backlog if _label(each) is label] for label in Label))
+    mixed = mix_classes(records[: result.warm_up])
 
     for index, record in enumerate(mixed + records[result.warm_up :]):
         work.progress("Replaying", index + 1, len(records))

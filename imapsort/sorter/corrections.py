@@ -35,7 +35,7 @@ def undo(
     in_junk = {
         record.location: record
         for record in records
-        if record.location and record.entry.place in (Place.JUNK, Place.BOTH)
+        if record.location and record.entry.place.includes_junk
     }
     found = {location: in_junk[location] for location in still_there(session, layout, in_junk)}
     with state.transaction():

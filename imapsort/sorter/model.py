@@ -35,10 +35,7 @@ def load(work: Work) -> Classifier:
     for record, learned in lessons:
         if learned and (message := state.ledger.message(record.key)):
             model.unlearn(message, learned)
-    records = [record for record, _ in lessons]
-    mixed = interleave(
-        *([each for each in records if each.entry.label is label] for label in Label)
-    )
+    mixed = mix_classes([record for record, _ in lessons])
     # Verdicts last, so that nothing in the same batch wears a correction down.
     teach(work, model, sorted(mixed, key=lambda record: record.entry.basis is Basis.VERDICT))
     save_if_due(work, model)
@@ -80,6 +77,10 @@ def rebuild(work: Work) -> Classifier:
     teach(work, model, interleave(*map(work.state.ledger.examples, Label)))
     _save(work, model, rebuilt=True, stale=False)
     return model
+
+
+def mix_classes(records: Sequence[Record]) -> list[Record]:
+    return interleave(*([each for each in records if each.entry.label is label] for label in Label))
 
 
 def teach(work: Work, model: Classifier, records: Sequence[Record]) -> None:

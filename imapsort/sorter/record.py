@@ -37,7 +37,7 @@ class _Case:
     def junk_copy(self) -> Location | None:
         if in_junk := self.seen_in(Role.JUNK):
             return in_junk[-1].location
-        return self.record.location if self.record.entry.place in (Place.JUNK, Place.BOTH) else None
+        return self.record.location if self.record.entry.place.includes_junk else None
 
     def leaves_junk(self) -> bool:
         return verdicts.leaves_junk(self.record.entry, self.appearances, self.junk_copy_remains)
@@ -155,7 +155,7 @@ def _decide(work: Work, case: _Case, fresh_since: float | None) -> None:
     if decision.entry.place is Place.NOWHERE:
         return
     outside = case.seen_in(Role.INBOX) or case.seen_in(Role.KEPT) or case.sightings
-    in_junk = decision.entry.place in (Place.JUNK, Place.BOTH)
+    in_junk = decision.entry.place.includes_junk
     location = case.junk_copy() if in_junk else outside[0].location
     updated = replace(case.record, entry=decision.entry, location=location)
     download = next((each.download for each in outside + case.sightings if each.download), None)

@@ -65,5 +65,5 @@ def sweep(work: Work, session: Session, since: float) -> list[Find]:
 
 def _may_be_swept(entry: Entry) -> bool:
     vouched_for = entry.label is Label.HAM and entry.basis is not Basis.WEAK
-    been_in_junk = entry.rescued or entry.moved or entry.place in (Place.JUNK, Place.BOTH)
+    been_in_junk = entry.rescued or entry.moved or entry.place.includes_junk
     return not (vouched_for or been_in_junk or entry.bar is Bar.ALL)
