@@ -8,7 +8,7 @@ from imapsort.engine.upkeep import models_locked
 from imapsort.rules.labels import rescued_at
 from imapsort.rules.moves import Action
 from imapsort.store.log import Event
-from imapsort.store.models import Kind
+from imapsort.store.models import Purpose
 from imapsort.store.state import State
 
 
@@ -37,5 +37,5 @@ def _forget(state: State, events: Sequence[Event]) -> list[str]:
         state.log.add(Event(now, Action.FORGOT, each.key, "", "", reason) for each in records)
         # Unlearning leaves a faint trace, which the next pass's rebuild removes.
         state.models.rebuild_by(now, whole_group=True)
-        state.models.drop(Kind.FILING)
+        state.models.drop(Purpose.FILING)
     return sorted({each.sender for each in records if each.sender and rescued_at(each.facts)})

@@ -9,7 +9,7 @@ from imapsort.engine.progress import Progress
 from imapsort.engine.trainer import Trainer
 from imapsort.engine.upkeep import models_locked
 from imapsort.errors import DamagedError
-from imapsort.store.models import Kind
+from imapsort.store.models import Purpose
 from imapsort.store.state import State
 
 
@@ -22,7 +22,7 @@ def retrain(state: State, progress: Progress, *, rescan: bool) -> int:
             try:
                 trainer.check_stored()
             except DamagedError:  # the damage that the user came to mend
-                state.models.drop(Kind.SPAM)
+                state.models.drop(Purpose.SPAM)
             catch_up(state, session, trainer, progress, rescan=True)
     damaged = 0
     with models_locked(state):

@@ -9,7 +9,7 @@ from imapsort.learn.classifiers import RECIPE_VERSION
 from imapsort.mail.message import Message
 from imapsort.parallel import on_two_cores
 from imapsort.rules.plan import Filing
-from imapsort.store.models import Kind, Stored
+from imapsort.store.models import Purpose, Stored
 from imapsort.store.state import State
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def rebuild(state: State, now: float) -> "Filer":
     filer = Filer.build(state.examples.placed(_names(state))[0])
     snapshot = filer.dump()
     with state.transaction():
-        state.models.put(Kind.FILING, Stored(_recipe(state), revision, now), snapshot)
+        state.models.put(Purpose.FILING, Stored(_recipe(state), revision, now), snapshot)
     return filer
 
 
@@ -61,7 +61,7 @@ def _load(state: State, now: float) -> "Filer":
     lessons = state.examples.count_since(stored.revision, shared=False) if stored else 0
     if stored and lessons <= BACKLOG:
         with contextlib.suppress(ValueError):  # a damaged one is built afresh, and stops nothing
-            filer = Filer.restore(state.models.snapshot(Kind.FILING))
+            filer = Filer.restore(state.models.snapshot(Purpose.FILING))
     if not stored or not filer:
         return rebuild(state, now)
     if lessons:
@@ -72,12 +72,12 @@ def _load(state: State, now: float) -> "Filer":
             revision=revision, rebuild_at=now + REBUILD_AFTER if due is None else due
         )
         with state.transaction():
-            state.models.put(Kind.FILING, stored, snapshot)
+            state.models.put(Purpose.FILING, stored, snapshot)
     return filer
 
 
 def _stored(state: State) -> Stored | None:
-    stored = state.models.get(Kind.FILING)
+    stored = state.models.get(Purpose.FILING)
     return stored if stored and stored.recipe == _recipe(state) else None
 
 

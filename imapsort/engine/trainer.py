@@ -20,7 +20,7 @@ from imapsort.rules.labels import label_of
 from imapsort.rules.moves import Action
 from imapsort.store.examples import Lesson
 from imapsort.store.log import Event
-from imapsort.store.models import Kind, Stored
+from imapsort.store.models import Purpose, Stored
 from imapsort.store.state import State
 
 if TYPE_CHECKING:  # NumPy takes as long to load as a pass with nothing new takes to run
@@ -114,7 +114,7 @@ class Trainer:
                 assert self._held
                 with self._state.transaction():
                     self._state.models.put(
-                        Kind.SPAM, stored._replace(revision=self._held[1]), snapshot
+                        Purpose.SPAM, stored._replace(revision=self._held[1]), snapshot
                     )
 
     def check_stored(self) -> None:
@@ -124,7 +124,7 @@ class Trainer:
                 self._restore()
 
     def _stored(self) -> Stored | None:
-        stored = self._state.models.get(Kind.SPAM)
+        stored = self._state.models.get(Purpose.SPAM)
         return stored if stored and stored.recipe == self._recipe else None
 
     def _is_behind(self, stored: Stored) -> bool:
@@ -147,7 +147,9 @@ class Trainer:
         from imapsort.learn.model import Model
 
         try:
-            return Model.restore(self._state.account.recipe, self._state.models.snapshot(Kind.SPAM))
+            return Model.restore(
+                self._state.account.recipe, self._state.models.snapshot(Purpose.SPAM)
+            )
         except ValueError:
             raise DamagedError(
                 f"The model in {self._state.account.database} is damaged, so no mail is moved; "
@@ -170,12 +172,12 @@ class Trainer:
                 model = self._restore() if last and self._is_still_sound(last) else model
         snapshot = model.dump()
         with state.transaction():
-            current = state.models.get(Kind.SPAM)
+            current = state.models.get(Purpose.SPAM)
             asked_meanwhile = current and last and current.rebuild_at != last.rebuild_at
             again = current.rebuild_at if current and asked_meanwhile else None
             again = self.now + REBUILD_AFTER if failure else again
             state.models.put(
-                Kind.SPAM, Stored(self._recipe, revision, self.now, again, failure), snapshot
+                Purpose.SPAM, Stored(self._recipe, revision, self.now, again, failure), snapshot
             )
             self._log_learned(revision, built.left_out, everything=True)
         self._held = model, revision
@@ -191,7 +193,7 @@ class Trainer:
         snapshot = model.dump() if is_due else None
         with state.transaction():
             if snapshot and self._stored() == stored:  # else another process has built a better one
-                state.models.put(Kind.SPAM, stored._replace(revision=revision), snapshot)
+                state.models.put(Purpose.SPAM, stored._replace(revision=revision), snapshot)
             needs_exam = is_due and not self._is_still_sound(stored._replace(revision=revision))
             state.models.rebuild_by(self.now if needs_exam else self.now + REBUILD_AFTER)
             self._log_learned(revision, left_out, everything=False)

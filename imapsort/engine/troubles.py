@@ -3,7 +3,7 @@
 from imapsort.learn.classifiers import CLASSIC_NEEDS, Label
 from imapsort.rules import health
 from imapsort.rules.plan import is_braking
-from imapsort.store.models import Kind
+from imapsort.store.models import Purpose
 from imapsort.store.state import State
 
 MOVES_IGNORED = (
@@ -13,7 +13,7 @@ MOVES_IGNORED = (
 
 
 def stoppages(state: State) -> list[str]:
-    memo, stored, found = state.row.memo(), state.models.get(Kind.SPAM), []
+    memo, stored, found = state.row.memo(), state.models.get(Purpose.SPAM), []
     if stored and stored.held_back:
         found.append(
             f"The self-check holds the newest model back: {stored.held_back}. The last sound one, "

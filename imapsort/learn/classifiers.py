@@ -76,14 +76,37 @@ class Ties(NamedTuple):
 
     replies_to_user: bool = False  # it is in a thread that the user wrote in
     wrote_to_domain: bool = False  # the user has written to someone at the sender's site
+    bounces_unsent_mail: bool = False  # it is a delivery report on mail that the user never sent
 
 
 NO_TIES = Ties()
 
 
+class Kind(enum.StrEnum):
+    LETTER = "letter"  # written by a person, to this user
+    NOTICE = "notice"  # about the user's own order, money, account, booking or device
+    POST = "post"  # part of a discussion on a list
+    MAILING = "mailing"  # the same for all who get it
+
+
+class Kinds(NamedTuple):
+    """The probability of each kind."""
+
+    letter: float = 0.25
+    notice: float = 0.25
+    post: float = 0.25
+    mailing: float = 0.25
+
+    @property
+    def likeliest(self) -> Kind:
+        return Kind(self._fields[self.index(max(self))])
+
+
 class Opinion(NamedTuple):
     score: float  # natural-log odds of spam
     reasons: tuple[str, ...] = ()  # up to three plain phrases, for the side that it leans to
+    built_in: float = 0.0  # the log odds without anything that this mailbox has taught
+    kinds: Kinds = Kinds()
 
     @property
     def probability(self) -> float:

@@ -129,7 +129,9 @@ class Ensemble:
         known, learned = BUILT_IN_SAY * scores.built_in, say * scores.learned
         weights = dict(self._about_sender(case))
         score = calibration.start(case.message) + sum(weights.values()) + known + learned
-        return Opinion(score, _reasons(score, weights, known, learned))
+        facts = sum(self._wording.prior.facts[fact] for fact in case.facts)
+        built_in = calibration.start(case.message) + facts + known
+        return Opinion(score, _reasons(score, weights, known, learned), built_in)
 
     def _learned_say(self, scores: Scores, message: Message) -> float:
         return calibration.learned_say(scores, self._wording.goods, self._wording.spams, message)

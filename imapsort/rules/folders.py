@@ -34,6 +34,7 @@ class Choices(NamedTuple):
     ignore: tuple[str, ...] = ()
     unsure: str | None = None
     file_into: tuple[str, ...] = ()
+    mailings: str | None = None
 
 
 class Layout(NamedTuple):
@@ -44,6 +45,7 @@ class Layout(NamedTuple):
     filing: dict[str, Folder]  # by their names in `file_into`
     to_create: str | None  # the `unsure` folder, while the server lacks it
     problems: tuple[str, ...]  # none of which stops the sorting of spam
+    mailings: Folder | None = None
 
     def having(self, role: Role) -> list[Folder]:
         return [folder for folder, its_role in self.roles.items() if its_role is role]

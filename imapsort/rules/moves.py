@@ -21,6 +21,7 @@ class Action(enum.StrEnum):
     WOULD_SET_ASIDE = "would have set aside"
     WOULD_FILE = "would have filed"
     WOULD_RESCUE = "would have rescued"
+    WARNED = "warned"  # of a possible impostor that stayed in INBOX
     LEARNED = "learned"
     FORGOT = "forgot"
 

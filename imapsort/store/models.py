@@ -8,7 +8,7 @@ from imapsort.store.table import Table
 _PIECE = 1 << 16  # bytes
 
 
-class Kind(enum.StrEnum):
+class Purpose(enum.StrEnum):
     SPAM = "spam"
     FILING = "filing"
 
@@ -22,12 +22,12 @@ class Stored(NamedTuple):
 
 
 class Models(Table):
-    def get(self, kind: Kind) -> Stored | None:
+    def get(self, kind: Purpose) -> Stored | None:
         sql = f"SELECT {', '.join(Stored._fields)} FROM models WHERE account = ?1 AND kind = ?2"
         row = self._run(sql, kind).fetchone()
         return row and Stored(*row)
 
-    def snapshot(self, kind: Kind) -> memoryview:
+    def snapshot(self, kind: Purpose) -> memoryview:
         """Writable, so that the model's tables can stay where they are."""
         import numpy as np  # its large arrays get huge pages, which fill three times as fast
 
@@ -37,7 +37,7 @@ class Models(Table):
                 data[start : start + _PIECE] = blob.read(_PIECE)
         return data
 
-    def put(self, kind: Kind, stored: Stored, snapshot: bytes | None = None) -> None:
+    def put(self, kind: Purpose, stored: Stored, snapshot: bytes | None = None) -> None:
         self._run(
             f"""INSERT INTO models VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)
             ON CONFLICT (account, kind) DO UPDATE
@@ -59,12 +59,12 @@ class Models(Table):
             time,
         )
 
-    def drop(self, kind: Kind) -> None:
+    def drop(self, kind: Purpose) -> None:
         self._run("DELETE FROM models WHERE account = ?1 AND kind = ?2", kind)
 
     def drop_whole_group(self) -> None:
         self._run(f"DELETE FROM models WHERE {self._in_group}")
 
-    def _id(self, kind: Kind) -> int:
+    def _id(self, kind: Purpose) -> int:
         sql = "SELECT id FROM models WHERE account = ?1 AND kind = ?2"
         return int(self._run(sql, kind).fetchone()[0])

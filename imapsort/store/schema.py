@@ -4,7 +4,7 @@ import importlib
 import sqlite3
 
 APPLICATION_ID = int.from_bytes(b"imso")
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def migrate(connection: sqlite3.Connection, version: int) -> None:

@@ -12,7 +12,7 @@ from imapsort.engine import upkeep
 from imapsort.engine.passes import make_pass
 from imapsort.errors import ImapsortError
 from imapsort.learn import model
-from imapsort.store.models import Kind
+from imapsort.store.models import Purpose
 from imapsort.store.state import open_state
 from tests.support.mail import spam
 
@@ -45,7 +45,7 @@ def test_what_is_forgotten_meanwhile_does_not_stay_in_the_model(mailbox, sorter,
     during_a_rebuild("forget", sorter.id_of(offer))
 
     with sorter.state() as state:
-        assert state.models.get(Kind.SPAM).rebuild_at <= time.time()
+        assert state.models.get(Purpose.SPAM).rebuild_at <= time.time()
 
 
 def test_a_removed_account_leaves_no_model_behind(sorter, during_a_rebuild):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from imapsort.store.models import Kind
+from imapsort.store.models import Purpose
 from tests.support import servers
 from tests.support.mail import ham, many, pitch, spam
 from tests.support.mailbox import SEEN
@@ -71,7 +71,7 @@ def test_retrain_gives_the_same_model_every_time(sorter):
     def retrained():
         sorter.ok("retrain")
         with sorter.state() as state:
-            return state.models.snapshot(Kind.SPAM)
+            return state.models.snapshot(Purpose.SPAM)
 
     assert retrained() == retrained()
 
