@@ -11,11 +11,17 @@ block: [ads@shop.example]     # always junked
 # These are off unless set. Here they hold for every account; an account may set its own.
 unsure: Unsure                # close calls go to this folder, not to Junk
 digest: daily                 # or weekly: a summary in INBOX
+# digest_at: "07:00"          # the local time from which the digest is due
+# mailings: Newsletters       # new offers and newsletters go to this folder
 # mode: shadow                # move nothing, and log what would have been moved
 # mark_read: true             # mark what is junked as read
 # contacts: ~/contacts.vcf    # a vCard file or folder; these people are correspondents
-# rescue: true                # bring correspondents' mail back from the provider's Junk
+# rescue: true                # bring good mail back from the provider's Junk
 # file_into: [Receipts]       # file new mail as you have been filing it
+
+# Commands that tell you when sorting stops. They hold for the whole config.
+# notify: echo "$IMAPSORT_REASON" | mail -s "$IMAPSORT_ACCOUNT $IMAPSORT_EVENT" me@example.org
+# heartbeat: curl -fsS https://monitor.example/ping   # runs only while all accounts are well
 
 accounts:
   - name: home
@@ -39,6 +45,7 @@ accounts:
     host: outlook.office365.com
     username: me@example.net
     share: personal
+    digest_to: home           # its digest, and word that it has stopped, go to that INBOX
     oauth:
       provider: microsoft     # or google
       client_id: 00000000-0000-0000-0000-000000000000

@@ -1,5 +1,6 @@
 """The keys that are off unless set: in an account, or at the top level for every account."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,11 +8,12 @@ from typing import TypeVar
 
 from imapsort.config.section import Section
 from imapsort.config.settings import Account
-from imapsort.rules.facts import DAY, WEEK
+from imapsort.rules.facts import DAY, HOUR, WEEK
 
 T = TypeVar("T")
 
-KEYS = ("unsure", "digest", "mode", "mark_read", "contacts", "share", "rescue", "file_into")
+_FOLDER_KEYS = ("unsure", "mailings", "file_into")
+KEYS = (*_FOLDER_KEYS, "digest", "digest_at", "mode", "mark_read", "contacts", "share", "rescue")
 DIGEST_SECONDS = {"daily": DAY, "weekly": WEEK, "off": None}
 
 
@@ -30,9 +32,14 @@ def with_features(account: Account, top: Section, own: Section) -> Account:
         account,
         folders=account.folders._replace(
             unsure=setting("unsure", _folder),
+            mailings=setting("mailings", _folder),
             file_into=setting("file_into", _folders) or (),
         ),
         digest_every=setting("digest", _digest_seconds),
+        digest_at=setting("digest_at", _time_of_day),
+        digest_to=None if own.switches_off("digest_to") else own.text("digest_to") or None,
+        notify=top.optional_command("notify"),
+        heartbeat=top.optional_command("heartbeat"),
         shadow=setting("mode", _mode) == "shadow",
         mark_read=setting("mark_read", Section.flag) or False,
         rescue=setting("rescue", Section.flag) or False,
@@ -42,7 +49,7 @@ def with_features(account: Account, top: Section, own: Section) -> Account:
 
 
 def _folder(section: Section, key: str) -> str | None:
-    return section.name_of(key, "a folder's name, such as Unsure") or None
+    return section.name_of(key, f"a folder's name, such as {key.title()}") or None
 
 
 def _folders(section: Section, key: str) -> tuple[str, ...]:
@@ -53,6 +60,14 @@ def _folders(section: Section, key: str) -> tuple[str, ...]:
 
 def _digest_seconds(section: Section, key: str) -> int | None:
     return DIGEST_SECONDS[section.choice(key, DIGEST_SECONDS, "off")]
+
+
+def _time_of_day(section: Section, key: str) -> int:
+    """In seconds after midnight."""
+    found = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", section.text(key) or "")
+    if not found:
+        raise section.error(key, f"`{key}` must be a time from 00:00 to 23:59, such as 07:00")
+    return int(found[1]) * HOUR + int(found[2]) * 60
 
 
 def _mode(section: Section, key: str) -> str:

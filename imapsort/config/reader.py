@@ -20,8 +20,9 @@ CLASSIC_KEYS = ("smoothing", "stop_words", "tokenizer")
 _SERVER_KEYS = ("host", "port", "security", "ca_file", "username", "timeout", "check_every")
 _FOLDER_KEYS = ("junk", "sent", "trash", "keep", "ignore")
 _SHARED_KEYS = ("caution", "allow", "block", *features.KEYS)  # at the top level, or in an account
-TOP_KEYS = ("database", "classifier", *CLASSIC_KEYS, *_SHARED_KEYS, "accounts")
-ACCOUNT_KEYS = ("name", *_SERVER_KEYS, *SECRET_KEYS, *_FOLDER_KEYS, *_SHARED_KEYS)
+_HOOK_KEYS = ("notify", "heartbeat")
+TOP_KEYS = ("database", "classifier", *CLASSIC_KEYS, *_SHARED_KEYS, *_HOOK_KEYS, "accounts")
+ACCOUNT_KEYS = ("name", *_SERVER_KEYS, *SECRET_KEYS, *_FOLDER_KEYS, *_SHARED_KEYS, "digest_to")
 MAX_ACCOUNTS = 500
 
 _SENDER = re.compile(r"(?:[^\s@<>,*]+@)?[\w-]+(?:\.[\w-]+)*")
@@ -87,11 +88,18 @@ def accounts_in(data: bytes, path: Path) -> tuple[Account, ...]:
                     "username", f"this mailbox is already set up, as '{other.name}'; keep one"
                 )
         accounts.append(account)
+    for account, section in zip(accounts, own_sections, strict=True):
+        others = [each.name for each in accounts if each is not account]
+        if account.digest_to and account.digest_to not in others:
+            cure = f"use one of: {', '.join(others)}" if others else "remove it, or add one"
+            raise section.error(
+                "digest_to", f"'{account.digest_to}' in `digest_to` is no other account; {cure}"
+            )
     return _acquainted(accounts)
 
 
 def _acquainted(accounts: list[Account]) -> tuple[Account, ...]:
-    """Each with the names and mailboxes of the others, and with the others in its `share` group."""
+    """Each with the others' names, and with those that `share` or `digest_to` ties to it."""
     listed = frozenset((account.name, account.identity) for account in accounts)
     named = [replace(each, others=listed - {(each.name, each.identity)}) for each in accounts]
 
@@ -99,7 +107,13 @@ def _acquainted(accounts: list[Account]) -> tuple[Account, ...]:
         return tuple(each for each in named if each.share == account.share and each is not account)
 
     return tuple(
-        replace(each, shares_with=partners(each)) if each.share else each for each in named
+        replace(
+            account,
+            shares_with=partners(account) if account.share else (),
+            recipient=next((each for each in named if each.name == account.digest_to), None),
+            dependants=tuple(each for each in named if each.digest_to == account.name),
+        )
+        for account in named
     )
 
 

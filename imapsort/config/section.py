@@ -17,6 +17,12 @@ MAX_NESTING = 20
 _NULL = ("", "~", "null")
 _YES = ("true", "yes", "on")
 _NO = ("false", "no", "off", "none", "never", "~", "null")
+# Keys that are easily put at the wrong level, since those next to them may stand at either.
+_PLACES = {
+    "digest_to": "in an account",
+    "notify": "at the top level",
+    "heartbeat": "at the top level",
+}
 
 
 class Section:
@@ -66,6 +72,15 @@ class Section:
         if isinstance(node, yaml.ScalarNode) and node.style == "|" and "\0" not in node.value:
             return str(node.value)
         return self.text(key)
+
+    def optional_command(self, key: str) -> str | None:
+        """A command, or None for `off`. In quotes, `true` and `false` are the shell's own."""
+        node = self._values.get(key)
+        if isinstance(node, yaml.ScalarNode) and not node.style:
+            self.name_of(key, "a shell command")
+            if self.switches_off(key):
+                return None
+        return self.command(key) or None
 
     def texts(self, key: str) -> tuple[str, ...]:
         """A list, or a single value in place of one."""
@@ -147,6 +162,8 @@ def _unknown(key: str, title: str, keys: Collection[str]) -> str:
             "a `password` does not belong in the config; remove it and run `imapsort login`, "
             "or use `password_file`, `password_command` or `password_env`"
         )
+    if key in _PLACES:
+        return f"`{key}` belongs {_PLACES[key]}; move it there"
     close = difflib.get_close_matches(key.lower(), keys, n=1)
     advice = f"did you mean `{close[0]}`?" if close else f"the keys are: {', '.join(keys)}"
     return f"unknown key `{key[:40]}` in {title}; {advice}"

@@ -48,10 +48,16 @@ class Account:
     mark_read: bool = False
     rescue: bool = False
     digest_every: int | None = None  # seconds
+    digest_at: int | None = None  # seconds after local midnight
+    digest_to: str | None = None  # another account's name
+    notify: str | None = None
+    heartbeat: str | None = None
     contacts: Path | None = None
     share: str | None = None
     config_file: Path | None = None
     shares_with: tuple["Account", ...] = ()  # the others in its `share` group
+    recipient: "Account | None" = None  # the one that `digest_to` names
+    dependants: tuple["Account", ...] = ()  # those whose `digest_to` names this one
     # The name and identity of each other account in its config.
     others: frozenset[tuple[str, str]] = field(default=frozenset(), compare=False)
 

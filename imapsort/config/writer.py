@@ -157,7 +157,7 @@ def _checked(
 
 
 def _settings(accounts: Iterable[Account]) -> list[Account]:
-    return [replace(account, shares_with=()) for account in accounts]
+    return [replace(account, shares_with=(), recipient=None, dependants=()) for account in accounts]
 
 
 def _cannot_edit(path: Path) -> UsageError:
