@@ -109,12 +109,12 @@ class Ensemble:
         return [*rows, Evidence("rest", "how it was built and sent", rest)]
 
     def dump(self) -> bytes:
-        return packing.pack([*self._wording.tables, *self._history.tables()])
+        return packing.pack([*self._history.arrays(), *self._wording.arrays()])
 
     def restore(self, dumped: bytes | memoryview) -> None:
-        packed = packing.Packed(dumped)
-        self._wording.tables = list(map(packed.in_place_of, self._wording.tables))
-        self._history.restore(packed)
+        (good, spam, *wording), _ = packing.unpack(dumped)
+        self._history.restore([good, spam])
+        self._wording.restore(wording)
 
     def _case(self, message: Message) -> _Case:
         return _Case(message, observe(message), self._wording.inputs(extract(message)))

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from imapsort.learn.packing import Packed
 from imapsort.learn.speaker.facts import Fact
 from imapsort.learn.speaker.places import home_of
 from imapsort.mail.message import Authenticity, Message
@@ -43,17 +42,12 @@ class History:
                     weight,
                 )
 
-    def tables(self) -> list[NDArray[Any]]:
-        return [
-            np.array(list(column), np.int64)
-            for counts in self._counts
-            for column in (counts.keys(), counts.values())
-        ]
+    def arrays(self) -> list[NDArray[Any]]:
+        return [np.array([list(each), list(each.values())], np.int64) for each in self._counts]
 
-    def restore(self, packed: Packed) -> None:
-        for counts in self._counts:
-            keys, numbers = packed.read(np.int64), packed.read(np.int64)
-            counts.update(dict(zip(keys.tolist(), numbers.tolist(), strict=True)))
+    def restore(self, arrays: list[NDArray[Any]]) -> None:
+        for counts, array in zip(self._counts, arrays, strict=True):
+            counts.update(dict(zip(*array.tolist(), strict=True)))
 
 
 def _sources(message: Message) -> dict[str, int]:

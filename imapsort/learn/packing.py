@@ -1,49 +1,48 @@
-"""Tables of numbers as bytes. Sparse tables lose their zeros, and a checksum reveals damage."""
+"""The one format of stored models: arrays in NumPy's .npy format, behind a checksum.
 
+Unlike the arrays in an .npz file, these are used where they lie, which saves time and memory.
+"""
+
+import io
+import math
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-_NUMBER = struct.Struct("<I")
+_HEAD = struct.Struct("<QQ")  # the checksum and the length of what follows
+_ALIGNMENT = 8
 
 
-def pack(tables: Sequence[NDArray[Any]]) -> bytes:
-    pieces = []
-    for table in tables:
-        used = table != 0
-        if np.count_nonzero(used) > len(table) / 3:
-            used[:] = True  # it then loads without being unpacked
-        values = table.compress(used).astype(table.dtype.newbyteorder("<"), copy=False)
-        pieces += [_NUMBER.pack(len(table)), np.packbits(used).tobytes(), values.tobytes()]
-    body = b"".join(pieces)
-    return _NUMBER.pack(zlib.crc32(body)) + body
+def pack(arrays: Iterable[NDArray[Any]]) -> bytes:
+    out = io.BytesIO()
+    for array in arrays:
+        npy.write_array(out, np.asarray(array, order="C"), (1, 0), allow_pickle=False)
+        out.write(bytes(-out.tell() % _ALIGNMENT))
+    body = out.getbuffer()
+    return _HEAD.pack(zlib.crc32(body), len(body)) + body
 
 
-class Packed:
-    """The tables in some bytes, to be read in their order."""
+def unpack(packed: bytes | memoryview) -> tuple[list[NDArray[Any]], memoryview]:
+    """The arrays that `pack` was given, and the bytes that follow them. ValueError if damaged.
 
-    def __init__(self, packed: bytes | memoryview) -> None:
-        """Raises ValueError if the bytes are damaged."""
-        self._rest = memoryview(packed)[_NUMBER.size :]
-        if not self._rest or packed[: _NUMBER.size] != _NUMBER.pack(zlib.crc32(self._rest)):
-            raise ValueError("the checksum is wrong")
-
-    def read(self, kind: type[np.number[Any]]) -> NDArray[Any]:
-        return self.in_place_of(np.zeros(_NUMBER.unpack_from(self._rest), kind))
-
-    def in_place_of(self, zeros: NDArray[Any]) -> NDArray[Any]:
-        """A sparse table is written into `zeros`. A full one stays in its bytes, if it can."""
-        if _NUMBER.unpack_from(self._rest) != zeros.shape:
-            raise ValueError("a table has the wrong size")
-        mask = np.frombuffer(self._rest, np.uint8, (len(zeros) + 7) // 8, _NUMBER.size)
-        count, start = int(np.bitwise_count(mask).sum()), _NUMBER.size + mask.nbytes
-        values = np.frombuffer(self._rest, zeros.dtype.newbyteorder("<"), count, start)
-        self._rest = self._rest[start + values.nbytes :]
-        if count == len(zeros):
-            return np.require(values, zeros.dtype, ["ALIGNED", "WRITEABLE"])
-        zeros[np.unpackbits(mask).view(bool).nonzero()] = values
-        return zeros
+    The arrays are writable: they share the bytes if those are, and are copies if not.
+    """
+    checksum, length = _HEAD.unpack(bytes(packed[: _HEAD.size]).ljust(_HEAD.size))
+    rest = memoryview(packed)[_HEAD.size :]
+    body, arrays = rest[:length], []
+    if len(body) != length or zlib.crc32(body) != checksum:
+        raise ValueError("the stored model is damaged")
+    while body:
+        header = io.BytesIO(body[: 1 << 16])  # version 1.0 has no longer ones
+        npy.read_magic(header)
+        shape, _, dtype = npy.read_array_header_1_0(header)
+        array = np.frombuffer(body, dtype, math.prod(shape), header.tell()).reshape(shape)
+        arrays.append(np.require(array, requirements=["ALIGNED", "WRITEABLE"]))
+        end = header.tell() + array.nbytes
+        body = body[end + -end % _ALIGNMENT :]
+    return arrays, rest[length:]

@@ -57,15 +57,22 @@ class Wording:
         self.weights = np.zeros(SIZE, np.float32)
         self.squared_gradients = np.zeros(SIZE, np.float32)
 
-    @property
-    def tables(self) -> list[NDArray[Any]]:
-        """In an order that leaves the large ones aligned when they are packed."""
-        return [self.weights, self.squared_gradients, *self.counts, self.examples]
+    def arrays(self) -> list[NDArray[Any]]:
+        """All that was learned. While most features are unused, those are left out."""
+        tables = [self.weights, self.squared_gradients, *self.counts]
+        (used,) = np.logical_or.reduce([table != 0 for table in tables]).nonzero()
+        if len(used) > SIZE / 3:
+            return [self.examples, *tables]
+        return [self.examples, *(table[used] for table in tables), used.astype(np.int32)]
 
-    @tables.setter
-    def tables(self, tables: list[NDArray[Any]]) -> None:
-        self.weights, self.squared_gradients, good, spam, self.examples = tables
-        self.counts = (good, spam)
+    def restore(self, arrays: list[NDArray[Any]]) -> None:
+        self.examples, weights, squared, good, spam, *used = arrays
+        if used:
+            places = used[0].astype(np.intp)
+            self.weights[places], self.squared_gradients[places] = weights, squared
+            self.counts[0][places], self.counts[1][places] = good, spam
+        else:
+            self.weights, self.squared_gradients, self.counts = weights, squared, (good, spam)
 
     @property
     def goods(self) -> int:
