@@ -20,8 +20,6 @@ _PLACES = {
 
 def policy_of(account: Account, layout: Layout) -> Policy:
     unsure = layout.unsure.wire_name if layout.unsure else None
-    if account.shadow:  # which creates no folder
-        unsure = unsure or layout.to_create
     return Policy(layout.junk.wire_name, unsure, layout.inbox.wire_name if account.rescue else None)
 
 
@@ -32,7 +30,7 @@ def is_still_wanted(intent: Intent, account: Account, layout: Layout) -> bool:
     targets: dict[Action, list[Folder | None]] = {
         Action.MOVED: [layout.junk],
         Action.SET_ASIDE: [layout.unsure],
-        Action.FILED: [*layout.filing.values()],
+        Action.FILED: [*layout.filing.values(), layout.mailings],
         Action.RESCUED: [layout.inbox if account.rescue else None],
     }
     wire_names = [folder.wire_name for folder in targets[intent.action] if folder]

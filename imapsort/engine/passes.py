@@ -16,7 +16,7 @@ from imapsort.engine.assess import assess_arrivals
 from imapsort.engine.execute import execute
 from imapsort.engine.intend import commit_plan, policy_of
 from imapsort.engine.observe import observe
-from imapsort.engine.prepare import layout_of, prepare
+from imapsort.engine.prepare import arrange_folders, prepare
 from imapsort.engine.progress import Progress, silent
 from imapsort.engine.record import commit_changes, recall, without_slips
 from imapsort.engine.trainer import Trainer
@@ -102,8 +102,8 @@ def catch_up(
     with trainer.at_work():
         changes = without_slips(changes, state, trainer)
     commit_changes(state, survey, changes)
-    if changes.renames:
-        survey.layout = layout_of(state, list(layout.roles))
+    if survey.vanished:  # renamed or deleted, as is known by now
+        survey.layout = arrange_folders(state, session)
     # Many accounts may now wait for their turn with a model.
     survey.sightings.clear()
     state.drop_cache()

@@ -6,29 +6,45 @@ from imapsort import contacts
 from imapsort.errors import CommandRefusedError
 from imapsort.imap.session import Session
 from imapsort.rules.folders import Folder, Layout
-from imapsort.rules.roles import assign_roles
+from imapsort.rules.roles import STAYING, assign_roles
 from imapsort.store.state import State
 
 
 def prepare(state: State, session: Session, now: float) -> Layout:
     _follow_mailbox(state)
     _follow_contacts(state, now)
+    return arrange_folders(state, session)
 
+
+def arrange_folders(state: State, session: Session) -> Layout:
+    """The server's folders, after making those that the config names and the server lacks.
+
+    One that has just vanished may have been renamed, so it waits until a survey has looked.
+    """
     layout = layout_of(state, session.list_folders())
-    if not layout.to_create or state.account.shadow:
+    if not layout.to_create:
         return layout
-    if state.is_scratch:
-        return layout.as_if_created()
-    try:
-        session.create(layout.to_create)
-    except CommandRefusedError as error:
-        why = str(error)
-    else:
+    last_known, cursors = state.row.memo().filing, state.cursors.all()
+    wanted = {
+        key: name for key, name in layout.to_create.items() if last_known.get(name) not in cursors
+    }
+    if state.is_scratch or state.account.shadow:
+        return layout._replace(to_create=wanted).as_if_created()
+    refusals = {}
+    for key, name in wanted.items():
+        try:
+            session.create(name)
+        except CommandRefusedError as refusal:
+            refusals[key] = str(refusal)
+    if len(refusals) < len(wanted):
         layout = layout_of(state, session.list_folders())
-        if not layout.to_create:
-            return layout
-        why = f"The server does not list '{layout.to_create}' once made; change `unsure`."
-    return layout._replace(problems=(*layout.problems, f"{why} Close calls stay in INBOX."))
+    problems = [
+        refusals.get(key, f"The server does not list '{name}' once made; change `{key}`.")
+        + f" {STAYING[key]}"
+        for key, name in wanted.items()
+        if key in layout.to_create
+    ]
+    return layout._replace(problems=(*layout.problems, *problems))
 
 
 def layout_of(state: State, folders: Sequence[Folder]) -> Layout:

@@ -180,7 +180,7 @@ def _hand_on(state: State, survey: Survey, changes: Changes, recorded: int) -> N
         if download and appearance.role is Role.INBOX:
             reporters.update({"", *download.reporters})
     scale = min(REPORTERS_REMEMBERED / max(reporters[""], 1), 1)
-    filing = {name: folder.wire_name for name, folder in survey.layout.filing.items()}
+    filing = survey.layout.followed(state.account.folders)
     state.row.note(
         rescan_due=False,
         junk_folder=survey.layout.junk.name,

@@ -109,7 +109,8 @@ class Folders:
     def _wire_name(self, name: str) -> str:
         listed = self._list()
         prefix, _ = self._prefixes(listed)
-        levels = name.strip("/").replace("/", wire.separator(listed.get("LIST", [])))
+        lines, name = listed.get("LIST", []), name.strip("/")
+        levels = (wire.bridge_prefix(lines, name) + name).replace("/", wire.separator(lines))
         encoded = wire.encoded(levels, self._names_are_utf8)
         has_prefix = encoded.upper().startswith(prefix.upper())
         return prefix + encoded[len(prefix) * has_prefix :]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from imapsort.imap.responses import Piece
-from imapsort.rules.folders import Folder
+from imapsort.rules.folders import BRIDGE_FOLDERS, BRIDGE_LABELS, Folder
 
 Reply = Sequence[Piece]
 
@@ -84,6 +84,13 @@ def common_prefix(reply: Reply) -> str:
     prefix = "INBOX" + separator(reply)
     others = [name for name, _, _ in _listed(reply) if status_key(name) != "INBOX"]
     return prefix if others and all(name.startswith(prefix) for name in others) else ""
+
+
+def bridge_prefix(reply: Reply, name: str) -> str:
+    """What a new folder's name needs before it, if the LIST reply has Proton Bridge's shape."""
+    roots = {BRIDGE_FOLDERS, BRIDGE_LABELS}
+    is_bridge = roots <= {each for each, _, flags in _listed(reply) if "\\noselect" in flags}
+    return f"{BRIDGE_FOLDERS}/" if is_bridge and name.partition("/")[0] not in roots else ""
 
 
 def folders(

@@ -6,7 +6,14 @@ from collections.abc import Mapping, Sequence
 
 from imapsort.errors import ImapsortError
 from imapsort.rules import folder_names as names
-from imapsort.rules.folders import Choices, Folder, Layout, Role
+from imapsort.rules.folders import BRIDGE_FOLDERS, Choices, Folder, Layout, Role
+
+# What follows when the folder that a key names cannot be used.
+STAYING = {
+    "unsure": "Close calls stay in INBOX.",
+    "mailings": "Mailings stay in INBOX.",
+    "file_into": "Nothing is filed there.",
+}
 
 _IGNORED_FLAGS = frozenset(
     ["\\drafts", "\\all", "\\flagged", "\\important", "\\scheduled", "\\snoozed"]
@@ -26,7 +33,7 @@ def assign_roles(
 ) -> Layout:
     """Raises ImapsortError unless there is one definite Junk folder.
 
-    `last_known` has the wire name that each name in `file_into` has come to stand for.
+    `last_known` has the wire name that each name in `file_into` or `mailings` stands for.
     """
     roles = {folder: _discovered_role(folder) for folder in folders}
     special = {folder for folder, role in roles.items() if _is_special(folder, role)}
@@ -52,33 +59,61 @@ def assign_roles(
             roles[folder] = Role.IGNORED
     roles |= {inbox: Role.INBOX, junk: Role.JUNK}
 
-    problems: list[str] = []
     taken = special | {
         each for each, role in roles.items() if role not in (Role.KEPT, Role.IGNORED)
     }
+    return _with_targets(Layout(inbox, junk, roles, None, {}, {}, ()), choices, taken, last_known)
 
-    def claim(key: str, name: str, found: Sequence[Folder], role: Role) -> Folder | None:
-        if len(found) == 1 and found[0] not in taken:
+
+def _with_targets(
+    layout: Layout, choices: Choices, taken: set[Folder], last_known: Mapping[str, str] | None
+) -> Layout:
+    """Adds the folders that `unsure`, `mailings` and `file_into` name. None may be `taken`."""
+    roles = dict(layout.roles)
+    problems: list[str] = []
+    to_create: dict[str, str] = {}
+
+    def claim(key: str, name: str | None, role: Role) -> Folder | None:
+        if not name:
+            return None
+        found = _matching(name, list(roles))
+        if role is Role.KEPT and not found:
+            found = [each for each in roles if each.wire_name == (last_known or {}).get(name)]
+        if len(found) > 1:
+            cause = f"which could be any of {_listed(found)}; write it exactly"
+        elif role is Role.KEPT and _fold(name) == _fold(choices.unsure or ""):
+            cause = "which is the unsure folder; name another"
+        elif taken.intersection(found) or (not found and _would_be_special(name, layout.junk)):
+            cause = "which is INBOX, Junk, Trash, Sent, Drafts or the like; name one of your own"
+        elif found:
             roles[found[0]] = role
+            taken.update(found if role is Role.UNSURE else ())
             return found[0]
-        cause = "which is INBOX, Junk, Trash, Sent, Drafts or the like; name a folder of your own"
-        if len(found) != 1:
+        elif key != "file_into":
+            to_create[key] = name
+            return None
+        elif name == choices.mailings:  # which is about to be made
+            return None
+        else:
             cause = "which the server does not have; create it, or correct the name"
-        problems.append(f"`{key}` names '{name}', {cause}.")
+        problems.append(f"`{key}` names '{name}', {cause}. {STAYING[key]}")
         return None
 
-    unsure = to_create = None
-    if choices.unsure and (found := _matching(choices.unsure, folders)):
-        unsure = claim("unsure", choices.unsure, found, Role.UNSURE)
-        taken.update(found)
-    else:
-        to_create = choices.unsure
-    filing = {}
-    for name in choices.file_into:
-        renamed = [each for each in folders if each.wire_name == (last_known or {}).get(name)]
-        if target := claim("file_into", name, _matching(name, folders) or renamed, Role.KEPT):
-            filing[name] = target
-    return Layout(inbox, junk, roles, unsure, filing, to_create, tuple(problems))
+    unsure = claim("unsure", choices.unsure, Role.UNSURE)
+    mailings = claim("mailings", choices.mailings, Role.KEPT)
+    filing = {name: it for name in choices.file_into if (it := claim("file_into", name, Role.KEPT))}
+    return Layout(
+        layout.inbox, layout.junk, roles, unsure, filing, to_create, tuple(problems), mailings
+    )
+
+
+def _would_be_special(name: str, junk: Folder) -> bool:
+    """Whether a new folder of this name would be taken for Junk, Sent, Trash or Drafts."""
+    folder = Folder.named(name)
+    if _top_name(folder) in names.AMBIGUOUS and "\\junk" in junk.flags:
+        return False
+    role = _discovered_role(folder)
+    return role not in (Role.KEPT, Role.IGNORED) or _is_special(folder, role)
 
 
 def _is_special(folder: Folder, role: Role) -> bool:
@@ -143,9 +178,11 @@ def _matching(name: str, folders: Sequence[Folder]) -> list[Folder]:
     """By exact name; else in any letter case, with or without the server's prefix."""
     exact = [each for each in folders if name in (each.name, each.wire_name)]
     loose = _fold(name.strip("/"))
-    return exact or [
-        each for each in folders if loose in (_fold(each.name), _fold("/".join(each.path)))
-    ]
+    return (
+        exact
+        or [each for each in folders if loose in (_fold(each.name), _fold("/".join(each.path)))]
+        or [each for each in folders if _fold(each.name) == _fold(f"{BRIDGE_FOLDERS}/{loose}")]
+    )
 
 
 def _at_or_under(name: str, folders: Sequence[Folder]) -> list[Folder]:

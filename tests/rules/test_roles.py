@@ -87,3 +87,24 @@ def test_ignoring_a_parent_that_holds_only_folders():
 
 def test_uids_are_sent_as_ranges():
     assert wire.uid_set([9, 1, 2, 3, 7, 10]) == "1:3,7,9:10"
+
+
+def test_the_mailings_folder_is_kept_and_may_be_filed_into():
+    found = layout({"Junk": "\\Junk", "Bulk": ""}, mailings="bulk", file_into=("Bulk",))
+
+    assert found.mailings == found.filing["Bulk"]
+    assert (found.roles[found.mailings], found.problems) == ("kept", ())
+
+
+def test_missing_folders_are_to_be_created():
+    found = layout({"Junk": "\\Junk"}, unsure="Maybe", mailings="Bulk", file_into=("Bulk",))
+
+    assert (found.to_create, found.problems) == ({"unsure": "Maybe", "mailings": "Bulk"}, ())
+
+
+@pytest.mark.parametrize("name", ["INBOX", "junk", "Trash", "Drafts", "Spam", "Bulk", "maybe"])
+def test_mailings_go_to_no_folder_that_has_or_would_get_another_role(name):
+    found = layout({"INBOX": "", "Junk": "", "Trash": ""}, unsure="Maybe", mailings=name)
+
+    assert (found.mailings, found.to_create) == (None, {"unsure": "Maybe"})
+    assert [each.endswith("Mailings stay in INBOX.") for each in found.problems] == [True]
