@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imapsort import contacts
-from imapsort.contacts import fingerprint, read_addresses
+from imapsort.contacts import fingerprint, read_contacts
 
 GOOGLE = """\
 BEGIN:VCARD
@@ -48,7 +48,48 @@ PHOTO;TYPE=JPEG;ENCODING=BASE64:
 X-MS-OL-DESIGN;CHARSET=utf-8:<card xmlns="http://schemas.example/cards" ver="1.0"/>
 END:VCARD
 """
+ANDROID = """\
+BEGIN:VCARD
+VERSION:2.1
+N;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:=4D=C3=BC=6C=6C=65=72;=5A=6F=C3=AB;;;
+TEL;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=43=6C=75=62):+49 30 1234
+EMAIL;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=43=6C=75=62):zoe@example.org
+EMAIL;PREF;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=42=C3=BC=
+=72=6F):zoe.mueller@work.example
+END:VCARD
+"""
+GOOGLE_CSV = """\
+First Name,Middle Name,Last Name,Notes,Labels,E-mail 1 - Label,E-mail 1 - Value,Phone 1 - Value
+Plumber,,,,* myContacts,,,+49 30 1234
+Zoë,,Müller,"Introduced by
+stranger@example.org",* myContacts,* Home,Zoe@example.org ::: zoe.mueller@work.example,
+"""
+OUTLOOK_CSV = """\
+"Title","First Name","Last Name","E-mail Address","E-mail Display Name","E-mail 2 Address"
+"Dr","Zoë","Müller","/o=Work/cn=zoe","Müller, Zoë (zoe.mueller@work.example)","zoe@example.org"
+"""
+SPREADSHEET = """\
+Mes contacts, 2026;;;;
+;;;;
+Titre;Prénom;Nom;Adresse de messagerie;Adresse de messagerie 2
+;Zoë ;Müller; zoe@example.org;zoe.mueller@work.example
+;;;;
+"""
+EXPORTS = {
+    "google": GOOGLE,
+    "apple": APPLE,
+    "outlook": OUTLOOK,
+    "android": ANDROID,
+    "google-csv": GOOGLE_CSV,
+    "outlook-csv": OUTLOOK_CSV,
+    "spreadsheet": SPREADSHEET,
+}
 ZOE = {"zoe@example.org", "zoe.mueller@work.example"}
+
+
+def read_addresses(path):
+    book = read_contacts(path)
+    return set(book.names), book.problems
 
 
 def card(address):
@@ -60,15 +101,21 @@ def book(tmp_path):
     return tmp_path / "contacts.vcf"
 
 
-@pytest.mark.parametrize("export", [GOOGLE, APPLE, OUTLOOK], ids=["google", "apple", "outlook"])
+@pytest.mark.parametrize("export", EXPORTS)
 @pytest.mark.parametrize(
     ("encoding", "newline"),
     [("utf-8", "\n"), ("utf-8-sig", "\r"), ("utf-16", "\r\n"), ("cp1252", "\r\n")],
 )
-def test_exports_give_their_addresses(book, export, encoding, newline):
-    book.write_text(export, encoding, newline=newline)
+def test_exports_give_names_and_addresses(book, export, encoding, newline):
+    book.write_text(EXPORTS[export], encoding, newline=newline)
 
-    assert read_addresses(book) == (ZOE, [])
+    assert read_contacts(book) == ([("Zoë Müller", ZOE)], [])
+
+
+def test_a_shared_address_keeps_its_first_name(book):
+    book.write_text("Name,Email\n,home@b.example\nAnn,home@b.example\nBob,home@b.example\n")
+
+    assert read_contacts(book).names == {"home@b.example": "Ann"}
 
 
 @pytest.mark.parametrize(
@@ -107,6 +154,9 @@ def test_files_joined_without_a_line_end(book):
         ("BEGIN:VCARD\nno colon\nnor here\nEND:VCARD\n", "line 6: part of a card"),
         ("FN:Headless\nEND:VCARD\n", "line 5: this is in no card"),
         (card("ann at home"), "line 7: part of a card"),
+        pytest.param(
+            card("a@" + "".join(map(chr, range(0x4E00, 0x9C20))) + ".cn"), "line 7", id="long"
+        ),
         ("BEGIN:VCARD\nEMAIL;CHARSET=x;QUOTED-PRINTABLE:=FF\nEND:VCARD\n", "line 6"),
     ],
 )
@@ -127,14 +177,14 @@ def test_many_problems_make_few_sentences(book):
 
 
 def test_what_is_no_address_book_is_named(tmp_path):
-    (tmp_path / "contacts.csv").write_text("Name,E-mail 1 - Value\nZoe,zoe@example.org\n")
+    (tmp_path / "phones.txt").write_text("Name,Phone 1 - Value\nZoe,+49 30 1234\n")
     os.mkfifo(tmp_path / "pipe")
     with (tmp_path / "huge").open("wb") as file:
         file.truncate((contacts.MAX_MEGABYTES << 20) + 1)
     causes = {
-        "contacts.csv": "not as CSV",
+        "phones.txt": "no table of addresses",
         "missing.vcf": "No such file",
-        ".": "No .vcf file",
+        ".": "No .vcf or .csv file",
         "pipe": "not a file",
         "huge": "at most 256 MB",
     }

@@ -76,7 +76,9 @@ def setup(parser: Parser) -> None:
         "--digest", choices=["daily", "weekly", "off"], help="a summary in INBOX; recommended"
     )
     parser.add_argument("--share", metavar="NAME", help="learn with the accounts of this group")
-    _path(parser, "--contacts", "PATH", "a vCard file or folder, whose people are protected")
+    _path(
+        parser, "--contacts", "PATH", "a vCard or CSV file, or a folder, whose people are protected"
+    )
     for name, what in {
         "--shadow": "move nothing, and only log what would be moved",
         "--service": "install the background service",

@@ -75,5 +75,5 @@ def _mode(section: Section, key: str) -> str:
 
 
 def _address_book(section: Section, key: str) -> Path | None:
-    section.name_of(key, "the path of a vCard file, or of a folder of them")
+    section.name_of(key, "the path of a vCard or CSV file, or of a folder of them")
     return section.path(key)

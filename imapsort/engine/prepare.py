@@ -68,9 +68,9 @@ def _follow_contacts(state: State, now: float) -> None:
     path = state.account.contacts
     fingerprint = contacts.fingerprint(path) if path else ""
     if fingerprint != state.row.memo().contacts:
-        addresses, problems = contacts.read_addresses(path) if path else (frozenset(), [])
+        book = contacts.read_contacts(path) if path else contacts.AddressBook([], [])
         with state.transaction():
             # An address book that cannot be read just now takes nobody's protection away.
-            if addresses or not problems:
-                state.senders.set_contacts(addresses, now)
-            state.row.note(contacts=fingerprint, contact_problems=problems)
+            if book.contacts or not book.problems:
+                state.senders.set_contacts(book.names, now)
+            state.row.note(contacts=fingerprint, contact_problems=book.problems)

@@ -109,7 +109,7 @@ def test_accounts_can_share_settings_by_a_merge_key():
         ("    mark_read: sometimes", "use true or false"),
         ("    unsure: yes", "give it a folder's name"),
         ("    file_into: true", "give it a list of folders"),
-        ("    contacts: on", "the path of a vCard file"),
+        ("    contacts: on", "the path of a vCard or CSV file"),
         ("allow: " + "[" * 5000, "nested too deeply"),
         ('    junk: "\\U99999999"', "escape that is no character"),
         ("    block: [*@shop.example]", "put quotes round"),
