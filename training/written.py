@@ -44,13 +44,17 @@ class Sample:
 
 def load() -> list[tuple[str, str, bytes]]:
     """Every sample as its label ("ham" or "spam"), its language and a whole raw message."""
-    messages = []
+    return [(label, language, compose(sample)) for label, language, sample in samples()]
+
+
+def samples() -> list[tuple[str, str, Sample]]:
+    found = []
     for path in sorted(SAMPLES.glob("*.txt")):
         language = path.stem.partition("-")[0]
         for entry in re.split(r"^= ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             label, sample = parse(entry)
-            messages.append((label, language, compose(sample)))
-    return messages
+            found.append((label, language, sample))
+    return found
 
 
 def parse(entry: str) -> tuple[str, Sample]:

@@ -19,6 +19,7 @@ from imapsort.learn.classifiers import (
     Thresholds,
     Ties,
 )
+from imapsort.learn.kind import kinds_of
 from imapsort.mail.message import Message
 
 
@@ -76,8 +77,8 @@ class NaiveBayes:
         self, messages: Sequence[Message], ties: Sequence[Ties] | None = None
     ) -> list[Opinion]:
         return [
-            Opinion(score, (f"worded like your {'spam' if score > 0 else 'good mail'}",))
-            for score in map(self.score, messages)
+            Opinion(score, (f"worded like your {'spam' if score > 0 else 'good mail'}",), kinds=kinds)
+            for score, kinds in zip(map(self.score, messages), map(kinds_of, messages), strict=True)
         ]
 
     def thresholds(self, caution: Caution) -> Thresholds:

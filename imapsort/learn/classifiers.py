@@ -101,6 +101,16 @@ class Kinds(NamedTuple):
     def likeliest(self) -> Kind:
         return Kind(self._fields[self.index(max(self))])
 
+    @property
+    def is_surely_mailing(self) -> bool:
+        """Sure enough to move it for being a mailing."""
+        return self.mailing >= 0.8
+
+    @property
+    def may_be_mailing(self) -> bool:
+        """More likely a mailing than not. True as well if it surely is one."""
+        return self.mailing >= 0.5
+
 
 class Opinion(NamedTuple):
     score: float  # natural-log odds of spam
