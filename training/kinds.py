@@ -106,5 +106,3 @@ def dump(weights: Weights) -> bytes:
     dumped = io.BytesIO()
     np.save(dumped, weights.astype("<f2"))
     return dumped.getvalue()
-
-

@@ -76,10 +76,7 @@ class NaiveBayes:
     def assess(
         self, messages: Sequence[Message], ties: Sequence[Ties] | None = None
     ) -> list[Opinion]:
-        return [
-            Opinion(score, (f"worded like your {'spam' if score > 0 else 'good mail'}",), kinds=kinds)
-            for score, kinds in zip(map(self.score, messages), map(kinds_of, messages), strict=True)
-        ]
+        return list(map(self._opinion, messages))
 
     def thresholds(self, caution: Caution) -> Thresholds:
         """ln(cost of junking ham / cost of missing spam). Any lean to spam is a close call."""
@@ -133,6 +130,11 @@ class NaiveBayes:
             messages, counts = state[label]
             self._tallies[label] = Tally(messages, sum(counts.values()), Counter(counts))
             self._vocabulary.update(counts)
+
+    def _opinion(self, message: Message) -> Opinion:
+        score = self.score(message)
+        reason = f"worded like your {'spam' if score > 0 else 'good mail'}"
+        return Opinion(score, (reason,), kinds=kinds_of(message))
 
     def _words(self, message: Message) -> Counter[str]:
         tokens = tokenize(message.text, self._recipe.tokenizer)

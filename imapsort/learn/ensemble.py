@@ -9,6 +9,7 @@ from imapsort.learn.calibration import BUILT_IN_SAY
 from imapsort.learn.classifiers import NO_TIES, Caution, Evidence, Label, Opinion, Thresholds, Ties
 from imapsort.learn.features import Fields, extract
 from imapsort.learn.history import History
+from imapsort.learn.kind import kinds_of
 from imapsort.learn.prior import built_in
 from imapsort.learn.speaker.facts import Fact
 from imapsort.learn.speaker.observation import observe
@@ -58,7 +59,7 @@ class Ensemble:
             facts, features = list(map(observe, some)), list(map(extract, some))
             inputs = list(map(self._wording.inputs, features))
             cases = map(_Case, some, facts, inputs, ties[start : start + _AT_ONCE])
-            opinions += map(self._opinion, cases)
+            opinions += (self._opinion(it)._replace(kinds=kinds_of(it.message)) for it in cases)
         return opinions
 
     def score(self, message: Message) -> float:
