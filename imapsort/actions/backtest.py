@@ -150,7 +150,7 @@ def filing_forecast(state: State) -> dict[str, FolderResult]:
     everything, _ = state.examples.placed(None)
     placed = sorted(everything, key=lambda each: each.arrived)[-MOST_FOR_FILING:]
     sizes = Counter(each.folder for each in placed)
-    names = state.row.memo().kept_folders
+    names = state.memos.folders.get().kept
     folders = {name for name, size in sizes.items() if size >= LEAST_FOR_FILING and name in names}
     if not folders:
         return {}

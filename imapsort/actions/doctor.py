@@ -96,7 +96,7 @@ def _check_state(account: Account) -> tuple[str, Result]:
 def _rehearse(session: Session) -> list[Check]:
     """A whole pass, on a copy of the state and a session that cannot write."""
     with open_state(session.account, scratch=True) as state:
-        last_problems = list(state.row.memo().problems)
+        last_problems = list(state.memos.passes.get().problems)
         if failure := state.row.health().last_error:
             # Less its cure, which may be to run this very command.
             cause = failure.rsplit("; ", 1)[0].removesuffix(".")

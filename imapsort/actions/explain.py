@@ -32,7 +32,7 @@ class Explanation:
 
 
 def explain_file(state: State, raw: bytes, progress: Progress) -> Explanation:
-    reading = read(raw, state.row.memo().trusted_reporter())
+    reading = read(raw, state.memos.reporters.get().trusted())
     message = reading.message
     record = state.ledger.get(reading.key) or Record(reading.key, 0, "", message.authenticity)
     return _explain(state, record._replace(sender=message.sender), message, progress)
@@ -49,18 +49,18 @@ def explain_known(state: State, key: bytes, progress: Progress) -> Explanation:
 
 def _explain(state: State, record: Record, message: Message, progress: Progress) -> Explanation:
     """As if it arrived now, except that a rescue stands."""
-    memo, labelled = state.row.memo(), label_of(record.facts)
+    names, labelled = state.memos.folders.get(), label_of(record.facts)
     if not rescued_at(record.facts):
         record = record._replace(facts=Facts(imported=record.facts.imported))
     trainer = Trainer(state, time.time(), progress)
     known = filing.known_folders(state)
-    folders = {name: memo.kept_folders.get(wire, name) for name, wire in known.items()}
+    folders = {name: names.kept.get(wire, name) for name, wire in known.items()}
     with trainer.at_work():
         classifier = trainer.model().classifier
         (case,) = assess(state, classifier, [(record, message)], folders, trainer.now)
         evidence = classifier.evidence(message, *ties_of(state, [message]))
-    policy = Policy(memo.junk_folder, state.account.folders.unsure)
-    (decision,) = plan([case], policy, memo.regulars).decisions
+    policy = Policy(names.junk, state.account.folders.unsure)
+    (decision,) = plan([case], policy, state.memos.brake.get().regulars).decisions
     believed = bool(state.examples.believed([record.key]))
     history = [
         each

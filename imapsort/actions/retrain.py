@@ -34,7 +34,7 @@ def retrain(state: State, progress: Progress, *, rescan: bool) -> int:
             trainer.rebuild()
         if filing.known_folders(state):
             filing.rebuild(state, trainer.now)
-    if state.row.memo().regulars:
+    if state.memos.brake.get().regulars:
         with state.locked():
-            state.row.note(regulars=())  # what the former model made of them
+            state.memos.brake.reset()  # what the former model made of them
     return damaged

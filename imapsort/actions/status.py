@@ -45,7 +45,7 @@ class Status:
 
 
 def status(state: State) -> Status:
-    now, found, memo = time.time(), state.row.health(), state.row.memo()
+    now, found, passes = time.time(), state.row.health(), state.memos.passes.get()
     moves = [each for each in state.log.since(now - WEEKS * WEEK) if each.score is not None]
     junked = [each for each in moves if each.action.meant is Action.MOVED]
     by_week = Counter(max(int((now - each.time) // WEEK), 0) for each in junked)
@@ -57,9 +57,9 @@ def status(state: State) -> Status:
     as_now = Action.WOULD_MOVE if state.account.shadow else Action.MOVED
     return Status(
         found,
-        silent=now - (found.last_success or now) > health.patience(memo.intervals),
+        silent=now - (found.last_success or now) > health.patience(passes.intervals),
         stoppages=stoppages(state),
-        problems=list(memo.problems),
+        problems=list(passes.problems),
         examples=state.examples.count(),
         shared=state.examples.count_shared(),
         left_out=state.examples.count_left_out(),

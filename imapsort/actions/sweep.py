@@ -3,12 +3,13 @@
 import time
 
 from imapsort.engine.assess import assess_in_batches
-from imapsort.engine.download import Downloader
 from imapsort.engine.execute import execute
+from imapsort.engine.handover import note_sweep
 from imapsort.engine.intend import commit_plan
+from imapsort.engine.observe.download import Downloader
+from imapsort.engine.observe.sampling import MAX_ARRIVALS
 from imapsort.engine.passes import catch_up
 from imapsort.engine.progress import Progress
-from imapsort.engine.sampling import MAX_ARRIVALS
 from imapsort.engine.trainer import Trainer
 from imapsort.imap.session import Session
 from imapsort.mail.message import Message
@@ -50,7 +51,7 @@ def sweep(state: State, session: Session, since: float, progress: Progress) -> l
     with trainer.at_work():
         mail = map(found_in_inbox, sorted(unread.keys() & downloads.keys()))
         cases = assess_in_batches(state, trainer, mail, {})
-    planned = plan(cases, Policy(layout.junk.wire_name), state.row.memo().regulars)
+    planned = plan(cases, Policy(layout.junk.wire_name), state.memos.brake.get().regulars)
     spam = [pair for pair in zip(cases, planned.decisions, strict=True) if pair[1].action]
     planned = planned._replace(decisions=[decision for _, decision in spam])
     commit_plan(state, [case for case, _ in spam], planned, layout, now, shadow=False)
@@ -59,6 +60,6 @@ def sweep(state: State, session: Session, since: float, progress: Progress) -> l
         state.ledger.put_excerpts(
             {each.key: each.excerpt for each in downloads.values() if each.key not in known}
         )
-        state.row.note(skipping=0)
+        note_sweep(state.memos)
     execute(state, session, layout, now, by_hand=True)
     return [each for each in state.log.after(last_event) if each.action is Action.MOVED]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from imapsort.engine import upkeep
 from imapsort.engine.progress import Progress
 from imapsort.engine.trainer import Trainer
+from imapsort.engine.upkeep import note_growth
 from imapsort.errors import UsageError
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import Basis
@@ -62,7 +63,7 @@ def train(state: State, imports: Mapping[bytes, Imported], progress: Progress) -
                 records.append(record._replace(facts=record.facts._replace(imported=label)))
         state.ledger.put(records)
         state.ledger.put_excerpts({each.key: imports[each.key].excerpt for each in records})
-        state.row.note(since_pruning=state.row.memo().since_pruning + len(records))
+        note_growth(state.memos.growth, len(records))
     trainer = Trainer(state, now, progress)
     with trainer.at_work():
         trainer.learn()

@@ -5,9 +5,9 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from imapsort.engine.copies import still_there
-from imapsort.engine.download import Downloader
 from imapsort.engine.execute import execute
+from imapsort.engine.observe.copies import still_there
+from imapsort.engine.observe.download import Downloader
 from imapsort.engine.passes import catch_up
 from imapsort.engine.progress import Progress
 from imapsort.engine.record import without_slips

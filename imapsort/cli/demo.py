@@ -19,6 +19,7 @@ from imapsort.imap.connect import connect, log_in
 from imapsort.rules.facts import DAY
 from imapsort.rules.folders import Choices
 from imapsort.store.log import Event
+from imapsort.store.memos import Digests
 from imapsort.store.state import open_state
 
 _MARGIN = 19
@@ -95,7 +96,7 @@ def _tell_the_story(account: Account, user: User) -> None:
     _heading("5. Your provider junks a good message. The daily digest, in INBOX, begins:")
     user.receive(samples.GOOD[2], "Junk")
     with open_state(account) as state:
-        state.row.note(digest_at=time.time() - DAY)  # rather than wait for tomorrow
+        state.memos.digests.put(Digests(made_at=time.time() - DAY))  # so that one is due
     run_once(replace(account, digest_every=DAY))
     subject, text = user.read_digest()
     output.say(f"   {subject}")

@@ -18,9 +18,8 @@ def digest(arguments: Namespace) -> int:
     def job(account: Account, _: Progress) -> Digest:
         now = time.time()
         with open_for_reading(account) as state:
-            memo = state.row.memo()
-            since = memo.digest_at or now - (account.digest_every or DAY)
-            return gather(state, since, now, memo.problems)
+            since = state.memos.digests.get().made_at or now - (account.digest_every or DAY)
+            return gather(state, since, now, state.memos.passes.get().problems)
 
     outcomes = accounts.serve(accounts.chosen(arguments), job)
     if arguments.json:

@@ -14,6 +14,7 @@ from imapsort.rules.labels import CORRECTIONS
 from imapsort.rules.moves import Action
 from imapsort.rules.plan import BLOCKED, ON_THE_USERS_WORD
 from imapsort.store.log import Event
+from imapsort.store.memos import Digests, Memo
 from imapsort.store.state import State
 
 if TYPE_CHECKING:
@@ -29,19 +30,20 @@ def deliver_if_due(
     state: State, session: Session, layout: Layout, problems: Sequence[str], now: float
 ) -> list[str]:
     """Returns what went wrong. The Message-ID is committed first, so the next pass can tell."""
-    every, memo = state.account.digest_every, state.row.memo()
-    if not every or memo.digest_at is None or memo.digest_at > now + DAY:
-        if every or memo.digest_at is not None:
-            state.row.note(digest_at=now if every else None)
+    every, memo = state.account.digest_every, state.memos.digests
+    last = memo.get()
+    if not every or last.made_at is None or last.made_at > now + DAY:
+        if every or last.made_at is not None:
+            memo.put(last._replace(made_at=now if every else None))
         return []
-    if state.is_scratch or now - memo.digest_at < every - EARLY:
+    if state.is_scratch or now - last.made_at < every - EARLY:
         return []
     revision = state.examples.revision()
-    if revision == memo.digest_empty_at and not problems and not stoppages(state):
+    if revision == last.empty_at and not problems and not stoppages(state):
         return []
-    digest = gather(state, memo.digest_at, now, problems)
+    digest = gather(state, last.made_at, now, problems)
     if digest.is_empty:
-        state.row.note(digest_empty_at=revision)
+        memo.put(last._replace(empty_at=revision))
         return []
     import secrets
 
@@ -49,19 +51,25 @@ def deliver_if_due(
 
     # Nobody can guess it, so no other message is ever taken for this one.
     message_id = f"{secrets.token_hex(16)}{DIGEST_DOMAIN}"
-    state.row.note(digest_id=message_id, digest_unsent=now)
+    memo.put(last._replace(awaited_id=message_id, unsent_at=now))
     try:
         session.append(layout.inbox, as_message(digest, f"<{message_id}>"))
     except CommandRefusedError as refusal:
         return [f"No digest could be delivered. {refusal}"]
-    state.row.note(digest_at=now, digest_unsent=None)
+    memo.put(last._replace(made_at=now, awaited_id=message_id, unsent_at=None))
     return []
+
+
+def note_seen(memo: Memo[Digests]) -> None:
+    """Notes that the awaited digest is on the server, even if its APPEND was never answered."""
+    last = memo.get()
+    memo.put(last._replace(made_at=last.unsent_at or last.made_at, awaited_id=None, unsent_at=None))
 
 
 def gather(state: State, since: float, now: float, problems: Sequence[str]) -> "Digest":
     from imapsort.digest.content import Digest
 
-    account, junk = state.account, state.row.memo().junk_folder
+    account, junk = state.account, state.memos.folders.get().junk
     events = [each for each in state.log.since(since) if each.time > since]
     moves = uncorrected(state, events)
     # A change of mode, or `sweep --apply` in shadow, mixes both kinds. Real moves matter more.
@@ -124,7 +132,7 @@ def good_looking_in_junk(state: State, since: float) -> list["Item"]:
     """What the provider put there, and imapsort does not believe to be spam."""
     from imapsort.digest.content import Item
 
-    junk, items = state.row.memo().junk_folder, []
+    junk, items = state.memos.folders.get().junk, []
     for record, from_known_sender in state.review.doubted_in_junk(since):
         if message := state.ledger.message(record.key):
             why = "you know this sender" if from_known_sender else "it reads like good mail"

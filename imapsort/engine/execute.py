@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Collection, Mapping, Sequence
 
-from imapsort.engine.copies import may_hide_a_copy, still_there
 from imapsort.engine.intend import is_still_wanted
+from imapsort.engine.observe.copies import may_hide_a_copy, still_there
 from imapsort.engine.outcomes import Outcomes
 from imapsort.engine.troubles import MOVES_IGNORED
 from imapsort.errors import CommandRefusedError, MailboxFullError
@@ -36,7 +36,7 @@ def execute(
         source, target = layout.find(intent.source.folder), layout.find(intent.folder)
         session.confirm_move(source or layout.inbox, target or layout.junk)
     copies: set[Location] = set()
-    is_atomic = session.can_move and not state.row.memo().moves_ignored
+    is_atomic = session.can_move and not state.memos.moves.get().ignored
     if not is_atomic:
         intents = _without_those_in_doubt(state, session, layout, intents)
         copies = still_there(session, layout, (each.copy for each in intents if each.copy))
@@ -178,7 +178,7 @@ class _Mover:
             self._session.drop_duplicates(uids)
         if ignored:  # their intents wait for the next pass, which sees whether a copy was made
             self.was_ignored = True
-            self._state.row.note(moves_ignored=True)
+            self._outcomes.move_ignored()
         self._done([each for each in intents if each.source.uid not in ignored])
 
     def _drop_copy(self, intent: Intent) -> None:

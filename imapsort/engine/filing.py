@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def known_folders(state: State) -> dict[str, str]:
     """The wire name of each folder in `file_into`, as of the last pass."""
-    known = state.row.memo().filing
+    known = state.memos.folders.get().filing
     return {name: known[name] for name in state.account.folders.file_into if name in known}
 
 

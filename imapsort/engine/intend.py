@@ -8,6 +8,7 @@ from imapsort.rules.folders import Folder, Layout
 from imapsort.rules.moves import Action, Intent
 from imapsort.rules.plan import Case, Plan, Policy
 from imapsort.store.log import Event
+from imapsort.store.memos import Brake
 from imapsort.store.state import State
 
 _PLACES = {
@@ -72,4 +73,4 @@ def commit_plan(
         state.ledger.note_assessed(now, (case.record.key for case in cases))
         state.intents.put(intents)
         state.log.add(shadowed)
-        state.row.note(regulars=plan.regulars)
+        state.memos.brake.put(Brake(plan.regulars))

@@ -9,6 +9,7 @@ from imapsort.rules.folders import Layout
 from imapsort.rules.labels import label_of
 from imapsort.rules.moves import Action, Arrival, Intent
 from imapsort.store.log import Event
+from imapsort.store.memos import Moves
 from imapsort.store.state import State
 
 
@@ -24,11 +25,15 @@ class Outcomes:
         with self._state.transaction():
             self._state.intents.drop(intents)
             self.log(intents)
-            if self._state.row.memo().moves_ignored and not self._state.intents.all():
-                self._state.row.note(moves_ignored=False)
+            if self._state.memos.moves.get().ignored and not self._state.intents.all():
+                self._state.memos.moves.reset()
             if originals_linger:
                 uids = [each.source.uid for each in intents]
                 self._state.cursors.look_again(intents[0].source.folder, uids)
+
+    def move_ignored(self) -> None:
+        """The server answered a MOVE with OK, and left the mail where it was."""
+        self._state.memos.moves.put(Moves(ignored=True))
 
     def lost_track(self, intents: Sequence[Intent]) -> None:
         if intents:

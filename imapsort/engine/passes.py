@@ -15,7 +15,7 @@ from imapsort.engine.access import noting_failure, open_session
 from imapsort.engine.assess import assess_arrivals
 from imapsort.engine.execute import execute
 from imapsort.engine.intend import commit_plan, policy_of
-from imapsort.engine.observe import observe
+from imapsort.engine.observe.survey import observe
 from imapsort.engine.prepare import arrange_folders, prepare
 from imapsort.engine.progress import Progress, silent
 from imapsort.engine.record import commit_changes, recall, without_slips
@@ -66,11 +66,11 @@ def make_pass(
     with trainer.at_work():
         trainer.learn()
         cases = assess_arrivals(state, survey.layout, trainer)
-    planned = plan(cases, policy_of(state.account, survey.layout), state.row.memo().regulars)
+    planned = plan(cases, policy_of(state.account, survey.layout), state.memos.brake.get().regulars)
     commit_plan(state, cases, planned, survey.layout, now, shadow=state.account.shadow)
     problems = execute(state, session, survey.layout, now)
 
-    problems += [*survey.layout.problems, *state.row.memo().contact_problems]
+    problems += [*survey.layout.problems, *state.memos.contacts.get().problems]
     problems += digest.deliver_if_due(state, session, survey.layout, problems, now)
     upkeep.prune_if_due(state, now)
     if may_rebuild and not state.is_scratch:

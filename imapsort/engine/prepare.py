@@ -7,6 +7,7 @@ from imapsort.errors import CommandRefusedError
 from imapsort.imap.session import Session
 from imapsort.rules.folders import Folder, Layout
 from imapsort.rules.roles import STAYING, assign_roles
+from imapsort.store.memos import ContactsFile
 from imapsort.store.state import State
 
 
@@ -24,7 +25,7 @@ def arrange_folders(state: State, session: Session) -> Layout:
     layout = layout_of(state, session.list_folders())
     if not layout.to_create:
         return layout
-    last_known, cursors = state.row.memo().filing, state.cursors.all()
+    last_known, cursors = state.memos.folders.get().filing, state.cursors.all()
     wanted = {
         key: name for key, name in layout.to_create.items() if last_known.get(name) not in cursors
     }
@@ -48,7 +49,7 @@ def arrange_folders(state: State, session: Session) -> Layout:
 
 
 def layout_of(state: State, folders: Sequence[Folder]) -> Layout:
-    return assign_roles(folders, state.account.folders, state.row.memo().filing)
+    return assign_roles(folders, state.account.folders, state.memos.folders.get().filing)
 
 
 def _follow_mailbox(state: State) -> None:
@@ -61,16 +62,17 @@ def _follow_mailbox(state: State) -> None:
             state.intents.clear()
             state.ledger.forget_locations()
             state.row.update(mailbox=state.account.mailbox)
-            state.row.note(clocks=(), reporters={})
+            state.memos.clocks.reset()
+            state.memos.reporters.reset()
 
 
 def _follow_contacts(state: State, now: float) -> None:
     path = state.account.contacts
     fingerprint = contacts.fingerprint(path) if path else ""
-    if fingerprint != state.row.memo().contacts:
+    if fingerprint != state.memos.contacts.get().fingerprint:
         book = contacts.read_contacts(path) if path else contacts.AddressBook([], [])
         with state.transaction():
             # An address book that cannot be read just now takes nobody's protection away.
             if book.contacts or not book.problems:
                 state.senders.set_contacts(book.names, now)
-            state.row.note(contacts=fingerprint, contact_problems=book.problems)
+            state.memos.contacts.put(ContactsFile(fingerprint, book.problems))

@@ -5,29 +5,27 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from imapsort.engine import digest, handover, upkeep
 from imapsort.engine.standing import Standings
 from imapsort.engine.trainer import Trainer
 from imapsort.learn.classifiers import Label
 from imapsort.mail.message import Message
 from imapsort.rules import crowds
-from imapsort.rules.facts import HOUR, WEEK, Mark, Record
+from imapsort.rules.facts import WEEK, Mark, Record
 from imapsort.rules.folders import Role
 from imapsort.rules.interpret import Changes, Known, Letter
 from imapsort.rules.labels import label_of, rescued_at
 from imapsort.rules.newness import is_stamped_earlier
 from imapsort.rules.survey import Survey
-from imapsort.store.accounts import Memo
 from imapsort.store.state import State
-
-REPORTERS_REMEMBERED = 200  # messages
 
 
 def recall(state: State, survey: Survey) -> Known:
-    memo, standings = state.row.memo(), Standings(state.senders, state.account)
+    standings = Standings(state.senders, state.account)
     known = Known(
         state.intents.all(),
         is_protected=lambda record: standings.of(record).protected,
-        awaited_digest=memo.digest_id,
+        awaited_digest=state.memos.digests.get().awaited_id,
     )
     if any(each.role is Role.TRASH for _, each, _ in survey.sightings):
         known = known._replace(good_examples=state.examples.count()[Label.HAM])
@@ -36,7 +34,9 @@ def recall(state: State, survey: Survey) -> Known:
     ):
         known = known._replace(
             usually_stamped_earlier=state.ledger.share_marked(Mark.STAMPED_EARLIER),
-            lately_stamped_earlier=_lately_stamped_earlier(memo, survey.time),
+            lately_stamped_earlier=handover.lately_stamped_earlier(
+                state.memos.skipped.get(), survey.time
+            ),
         )
     return known
 
@@ -84,7 +84,7 @@ def without_slips(changes: Changes, state: State, trainer: Trainer) -> Changes:
         overturned |= any(each.key not in records for each in tidied)
         note([*tidied, *crowds.came_along(records.values(), tidied, others)])
         note(crowds.close_calls_along(records.values(), tidied, trainer.now))
-    if state.row.memo().rescan_due:
+    if state.memos.rescan.get().due:
         # Format 1 took all for rescues, and did not record how they looked.
         old = (records.get(each.key, each) for each in state.ledger.crossed_since(0))
         unexamined = (each for each in old if Mark.UNEXAMINED_RESCUE in each.facts.marks)
@@ -123,7 +123,10 @@ def commit_changes(state: State, survey: Survey, changes: Changes) -> None:
         state.arrivals.put(changes.arrivals)
         state.intents.put(changes.intents)
         state.downloads.clear()
-        _hand_on(state, survey, changes, len(changed))
+        handover.note_survey(state.memos, survey, changes, state.account.folders)
+        upkeep.note_growth(state.memos.growth, len(changed))
+        if changes.digest_seen:
+            digest.note_seen(state.memos.digests)
 
 
 def _unconfirmed(state: State, left_junk: Sequence[Record]) -> list[Record]:
@@ -163,43 +166,3 @@ def _note_letter(state: State, letter: Letter) -> None:
         state.senders.note(address, address_site(address), letter.time, as_sender=address == sender)
     if letter.download.message_id:
         state.senders.note_letter(letter.download.message_id, letter.time)
-
-
-def _hand_on(state: State, survey: Survey, changes: Changes, recorded: int) -> None:
-    memo = state.row.memo()
-    skipped = changes.old_unread + survey.unreadable_arrivals
-    if changes.digest_seen:
-        state.row.note(
-            digest_id=None, digest_unsent=None, digest_at=memo.digest_unsent or memo.digest_at
-        )
-    if changes.stamped_earlier:
-        in_a_row = _lately_stamped_earlier(memo, survey.time) + changes.stamped_earlier
-        state.row.note(stamped_earlier=(survey.time, in_a_row))
-    reporters = Counter(memo.reporters)
-    for _, appearance, download in survey.sightings:
-        if download and appearance.role is Role.INBOX:
-            reporters.update({"", *download.reporters})
-    scale = min(REPORTERS_REMEMBERED / max(reporters[""], 1), 1)
-    filing = survey.layout.followed(state.account.folders)
-    state.row.note(
-        rescan_due=False,
-        junk_folder=survey.layout.junk.name,
-        kept_folders={
-            each.wire_name: each.name
-            for each in survey.layout.having(Role.KEPT)
-            if not each.all_mail
-        },
-        since_pruning=memo.since_pruning + recorded,
-        clocks=survey.clocks,
-        skipping=0 if changes.arrivals else memo.skipping + bool(skipped),
-        reporters={name: round(count * scale, 2) for name, count in reporters.most_common(12)},
-        filing={
-            name: changes.renames.get(wire, wire)
-            for name, wire in {**memo.filing, **filing}.items()
-        },
-    )
-
-
-def _lately_stamped_earlier(memo: Memo, now: float) -> int:
-    when, number = memo.stamped_earlier
-    return int(number) if now - when < HOUR else 0

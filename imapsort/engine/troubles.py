@@ -13,24 +13,24 @@ MOVES_IGNORED = (
 
 
 def stoppages(state: State) -> list[str]:
-    memo, stored, found = state.row.memo(), state.models.get(Purpose.SPAM), []
+    memos, stored, found = state.memos, state.models.get(Purpose.SPAM), []
     if stored and stored.held_back:
         found.append(
             f"The self-check holds the newest model back: {stored.held_back}. The last sound one, "
             "or else the built-in knowledge, sorts meanwhile. See that Junk holds only spam and "
             "your other folders none."
         )
-    if is_braking(memo.regulars):
+    if is_braking(memos.brake.get().regulars):
         found.append(
             "The self-check stopped the moves: much mail from senders whom you have always kept "
             "scores as spam. See that Junk holds no good mail, and run `imapsort retrain`."
         )
-    if memo.skipping >= health.PASSES_SKIPPING:
+    if memos.skipped.get().passes >= health.PASSES_SKIPPING:
         found.append(
             "New mail keeps being skipped, as it looks old or the server will not give it; check "
             "the server's clock, and `imapsort sweep` sorts what was left."
         )
-    if memo.moves_ignored:
+    if memos.moves.get().ignored:
         found.append(MOVES_IGNORED)
     if state.account.recipe.name != "default":
         counts, needs = state.examples.count(), CLASSIC_NEEDS

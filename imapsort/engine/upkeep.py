@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from imapsort.engine import filing
+from imapsort.engine import filing, handover
 from imapsort.engine.progress import Progress, silent
 from imapsort.engine.trainer import Trainer
 from imapsort.engine.troubles import stoppages
@@ -11,20 +11,24 @@ from imapsort.errors import BusyError
 from imapsort.files import locked
 from imapsort.rules import health
 from imapsort.rules.facts import DAY, WEEK
-from imapsort.rules.survey import Clocks
+from imapsort.store.memos import Growth, Memo, Passes
 from imapsort.store.state import LOCK_SECONDS, State
 
 PRUNE_EVERY = 200  # messages
 
 
+def note_growth(memo: Memo[Growth], messages: int) -> None:
+    memo.put(Growth(memo.get().since_pruning + messages))
+
+
 def prune_if_due(state: State, now: float) -> None:
-    if state.row.memo().since_pruning >= PRUNE_EVERY:
+    if state.memos.growth.get().since_pruning >= PRUNE_EVERY:
         with state.transaction():
             if state.pruning.prune(list(filing.known_folders(state).values())):
                 state.models.rebuild_by(now + DAY)
             state.log.prune()
             state.senders.prune()
-            state.row.note(since_pruning=0)
+            state.memos.growth.reset()
 
 
 def is_rebuild_due(state: State, now: float) -> bool:
@@ -64,17 +68,22 @@ def note_success(
 
     A hiccup, such as an unreadable folder, is a trouble only if the pass before had it too.
     """
-    memo, last = state.row.memo(), state.row.health().last_success
-    troubles = [*stoppages(state), *problems, *(each for each in hiccups if each in memo.problems)]
-    said = {each: memo.said[each] for each in troubles if now - memo.said.get(each, 0) < WEEK}
-    warnings = [each for each in dict.fromkeys(troubles) if each not in said]
-    clocks, gap = Clocks(*memo.clocks), round(abs(now - (last or now)))
+    before, last = state.memos.passes.get(), state.row.health().last_success
+    repeated = [each for each in hiccups if each in before.problems]
+    troubles = dict.fromkeys([*stoppages(state), *problems, *repeated])
+    warned_at = {
+        each: time
+        for each, time in before.warned_at.items()
+        if each in troubles and now - time < WEEK
+    }
+    warnings = [each for each in troubles if each not in warned_at]
+    passes = Passes(
+        intervals=health.with_interval(before.intervals, last, now),
+        problems=list(dict.fromkeys([*problems, *hiccups])),
+        warned_at=warned_at | dict.fromkeys(warnings, now),
+    )
     with state.transaction():
         state.row.update(last_success=now, last_error=None)
-        state.row.note(
-            intervals=health.with_interval(memo.intervals, last, now),
-            clocks=clocks._replace(longest_gap=max(clocks.longest_gap, gap)),
-            problems=list(dict.fromkeys([*problems, *hiccups])),
-            said=said | dict.fromkeys(warnings, now),
-        )
+        state.memos.passes.put(passes)
+        handover.note_gap(state.memos, round(abs(now - (last or now))))
     return warnings

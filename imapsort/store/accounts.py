@@ -1,8 +1,6 @@
-"""Each account's own row: who it is, how its passes went, and what they hand on."""
+"""Each account's own row: who it is, and how its passes went."""
 
-import json
 import sqlite3
-from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from imapsort.config.settings import Account
@@ -10,7 +8,9 @@ from imapsort.errors import ImapsortError
 from imapsort.store import database
 from imapsort.store.table import Table
 
-_TABLES = "ledger cursors arrivals intents downloads strikes correspondents contacts letters log"
+_TABLES = """
+ledger cursors arrivals intents downloads strikes correspondents contacts letters log memos
+"""
 
 
 class Health(NamedTuple):
@@ -23,37 +23,6 @@ class Health(NamedTuple):
     not_before: float  # the server is left alone until then
 
 
-class Memo(NamedTuple):
-    """What one pass notes for the next. Only the holder of the account's lock writes it."""
-
-    rescan_due: bool = False
-    since_pruning: int = 0  # messages recorded
-    clocks: Sequence[Any] = ()  # a `survey.Clocks`
-    stamped_earlier: Sequence[float] = (0, 0)  # when such mail last came, and how much in a row
-    skipping: int = 0  # passes in a row that left all of their new mail unsorted
-    moves_ignored: bool = False  # a MOVE that was answered OK has left its mail in place
-    intervals: Sequence[float] = ()  # between the latest passes
-    regulars: Sequence[tuple[int, bool]] = ()
-    reporters: Mapping[str, float] = {}  # of Authentication-Results; "" counts all messages
-    filing: Mapping[str, str] = {}  # the wire name of each folder in `file_into`
-    junk_folder: str = "Junk"  # as people read it
-    kept_folders: Mapping[str, str] = {}  # the same, by wire name
-    contacts: str = ""  # their fingerprint
-    contact_problems: Sequence[str] = ()
-    problems: Sequence[str] = ()  # of the last pass
-    said: Mapping[str, float] = {}  # when each lasting trouble was last warned of
-    digest_at: float | None = None  # the last one was made, or the key was first seen
-    digest_id: str | None = None  # the Message-ID of one that has not been seen on the server
-    digest_unsent: float | None = None  # when that was made, until the server is known to have it
-    digest_empty_at: int | None = None  # the ledger's revision when there was nothing to tell
-
-    def trusted_reporter(self) -> str | None:
-        from imapsort.mail.authentication import usual_reporter  # most passes read no mail
-
-        counts = {name: round(count) for name, count in self.reporters.items()}
-        return usual_reporter(counts, counts.pop("", 0))
-
-
 class Accounts(Table):
     def health(self) -> Health:
         return Health(*self._select(", ".join(Health._fields)))
@@ -61,14 +30,6 @@ class Accounts(Table):
     def update(self, **columns: object) -> None:
         settings = ", ".join(f"{name} = ?{index}" for index, name in enumerate(columns, 2))
         self._run(f"UPDATE accounts SET {settings} WHERE id = ?1", *columns.values())
-
-    def memo(self) -> Memo:
-        noted = json.loads(self._select("memo")[0])
-        return Memo(**{name: value for name, value in noted.items() if name in Memo._fields})
-
-    def note(self, **fields: object) -> None:
-        """The keywords are fields of Memo."""
-        self.update(memo=json.dumps(self.memo()._replace(**fields)._asdict()))  # type: ignore[arg-type]
 
     def erase(self) -> None:
         for table in _TABLES.split():

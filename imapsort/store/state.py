@@ -12,6 +12,7 @@ from imapsort.store.cursors import Cursors, Downloads
 from imapsort.store.examples import Examples
 from imapsort.store.ledger import Ledger
 from imapsort.store.log import Log
+from imapsort.store.memos import Memos
 from imapsort.store.models import Models
 from imapsort.store.pending import Arrivals, Intents
 from imapsort.store.pruning import Pruning
@@ -33,6 +34,7 @@ class State:
         self.account = account
         self.is_scratch = scratch
         self.row = accounts.Accounts(connection, own)
+        self.memos = Memos(connection, own)
         self.ledger = Ledger(connection, own)
         self.examples = Examples(connection, own, self.group)
         self.review = Review(connection, own)

@@ -43,7 +43,8 @@ def furnish(mailbox):
 
 def make_digest_due(sorter):
     with sorter.state() as state:
-        state.row.note(digest_at=sorter.mailbox.now() - 2 * DAY, digest_empty_at=None)
+        last, long_ago = state.memos.digests.get(), sorter.mailbox.now() - 2 * DAY
+        state.memos.digests.put(last._replace(made_at=long_ago, empty_at=None))
 
 
 def is_digest(identity):

@@ -10,7 +10,7 @@ import sqlite3
 
 import pytest
 
-from imapsort.engine import download
+from imapsort.engine.observe import download
 from imapsort.engine.trainer import Trainer
 from tests.engine.every_move import (
     KEYS,

@@ -15,6 +15,7 @@ from imapsort.learn.exam import Exam
 from imapsort.mail.reader import read
 from imapsort.rules.facts import By, Facts, Mark, Place, Step
 from imapsort.rules.plan import ENDED
+from imapsort.store.memos import Rescan
 from tests.engine.every_move import CLOSE_CALL
 from tests.learn.made_up import sentence, vocabulary
 from tests.support import mail, servers
@@ -174,7 +175,7 @@ def test_the_rescues_of_format_1_are_examined_for_tidying(mailbox, sorter, make,
     with sorter.state() as state, state.transaction():
         records = state.ledger.get_all(read(each).key for each in moved).values()
         state.ledger.put([each._replace(facts=migrated) for each in records])
-        state.row.note(rescan_due=True)
+        state.memos.rescan.put(Rescan(due=True))
 
     sorter.run()
 

@@ -1,8 +1,9 @@
 """More mail than one pass reads, or than the state file keeps."""
 
 from benchmarks.life import streams
-from imapsort.engine import sampling, upkeep
+from imapsort.engine import upkeep
 from imapsort.engine.access import open_session
+from imapsort.engine.observe import sampling
 from imapsort.engine.passes import make_pass
 from imapsort.store import pruning
 from tests.support.mail import chance, ham, many, prose, spam

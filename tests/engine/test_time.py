@@ -7,6 +7,7 @@ from email.utils import formatdate
 import pytest
 
 from imapsort.rules import newness
+from imapsort.store.memos import Rescan
 from tests.support.mail import ham, many, spam
 from tests.support.mailbox import DAY, SEEN
 from tests.support.proxy import refusing
@@ -90,7 +91,7 @@ def test_an_upgrade_finds_out_that_all_mail_has_old_stamps(mailbox, untrained, m
         patch.setattr(newness, "is_stamped_earlier", lambda *_: False)  # format 1 had no such fact
         untrained.run()
     with untrained.state() as state:
-        state.row.note(rescan_due=True)
+        state.memos.rescan.put(Rescan(due=True))
 
     for _ in range(2):
         mailbox.deliver_all([stamped(spam(), 99) for _ in range(25)])

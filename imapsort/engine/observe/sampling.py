@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from imapsort.engine.listing import Listing
+from imapsort.engine.observe.listing import Listing
 from imapsort.rules.folders import Role
 from imapsort.rules.survey import Download
 

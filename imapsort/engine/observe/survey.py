@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from imapsort.engine import sampling
-from imapsort.engine.copies import check_junk_copies
-from imapsort.engine.download import Downloader
-from imapsort.engine.fetching import Fetcher
-from imapsort.engine.lister import Lister
-from imapsort.engine.listing import Listing
+from imapsort.engine.observe import sampling
+from imapsort.engine.observe.changed_folders import Lister
+from imapsort.engine.observe.copies import check_junk_copies
+from imapsort.engine.observe.download import Downloader
+from imapsort.engine.observe.listing import Listing
+from imapsort.engine.observe.sightings import Fetcher
 from imapsort.engine.progress import Progress
 from imapsort.imap.session import Session
 from imapsort.learn.classifiers import Label
@@ -25,7 +25,7 @@ def observe(
     state: State, session: Session, layout: Layout, now: float, progress: Progress, *, rescan: bool
 ) -> Survey:
     """Junk is read before INBOX, so that a message in motion ends up outside Junk."""
-    survey = Survey(layout, now, state.cursors.all(), rescan or state.row.memo().rescan_due)
+    survey = Survey(layout, now, state.cursors.all(), rescan or state.memos.rescan.get().due)
     lister = Lister(state.ledger, session, survey)
     fetcher = Fetcher(session, survey, Downloader(state, session, now, progress))
 
@@ -51,10 +51,10 @@ def observe(
 def _tell_new_from_old(
     state: State, session: Session, survey: Survey, inbox: Sequence[Listing]
 ) -> None:
-    memo, last_pass, now = state.row.memo(), state.row.health().last_success, survey.time
-    clocks = Clocks(*memo.clocks)
+    last_pass, now = state.row.health().last_success, survey.time
+    clocks = state.memos.clocks.get()
     news = [each for listing in inbox for each in listing.news.values()]
-    if state.account.digest_every or memo.digest_id:
+    if state.account.digest_every or state.memos.digests.get().awaited_id:
         news = _without_digests(session, news, clocks)
     survey.clocks = compared = newness.compare_clocks(clocks, news, last_pass or now, now)
     if last_pass is None:

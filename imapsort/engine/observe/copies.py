@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from imapsort.engine.listing import Listing
+from imapsort.engine.observe.listing import Listing
 from imapsort.errors import CommandRefusedError
 from imapsort.imap.session import Session
 from imapsort.rules.folders import Folder, Layout

@@ -4,10 +4,10 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 
-from imapsort.engine import sampling
-from imapsort.engine.download import HEADER_BYTES, Downloader
-from imapsort.engine.listing import Listing, unless_unreadable
-from imapsort.engine.sampling import Candidate
+from imapsort.engine.observe import sampling
+from imapsort.engine.observe.download import HEADER_BYTES, Downloader
+from imapsort.engine.observe.listing import Listing, unless_unreadable
+from imapsort.engine.observe.sampling import Candidate
 from imapsort.errors import CommandRefusedError
 from imapsort.imap.session import Session
 from imapsort.mail.message import MAX_MESSAGE_BYTES

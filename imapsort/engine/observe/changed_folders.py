@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from imapsort.engine.listing import Listing, unless_unreadable
+from imapsort.engine.observe.listing import Listing, unless_unreadable
 from imapsort.imap.session import Session
 from imapsort.rules import renames
 from imapsort.rules.facts import WEEK

@@ -42,7 +42,7 @@ class Downloader:
         folder, state = self._session.selected, self._state
         assert folder
         task, name = f"Reading {folder.name}", folder.wire_name
-        reporter = state.row.memo().trusted_reporter()
+        reporter = state.memos.reporters.get().trusted()
         found = state.downloads.of(name, uidvalidity)
         hopeless = state.strikes.at_limit(name, uidvalidity, self._now)
         missing = sorted(set(uids) - found.keys() - hopeless)
