@@ -14,6 +14,7 @@ from imapsort.learn.examples import Basis, Example, LeftOut
 from imapsort.learn.filing.placed import STAY, FolderResult
 from imapsort.learn.filing.trial import trial
 from imapsort.learn.model import build
+from imapsort.learn.speaker.identity import speaker_of
 from imapsort.rules.facts import Record
 from imapsort.rules.moves import Action
 from imapsort.rules.plan import Policy, plan
@@ -115,7 +116,16 @@ def _sort(state: State, classifier: Classifier, batch: Sequence[Example]) -> lis
     """As a pass would, with the senders standing as they did then."""
     messages = [each.message for each in batch]
     mail = [
-        (Record(each.key, each.arrived, message.sender, message.authenticity), message)
+        (
+            Record(
+                each.key,
+                each.arrived,
+                message.sender,
+                message.authenticity,
+                speaker=speaker_of(message).key,
+            ),
+            message,
+        )
         for each, message in zip(batch, messages, strict=True)
     ]
     before = min(each.arrived for each in batch)

@@ -9,6 +9,7 @@ from imapsort.engine.progress import Progress
 from imapsort.engine.trainer import Trainer
 from imapsort.errors import ImapsortError
 from imapsort.learn.classifiers import Evidence
+from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Message
 from imapsort.mail.reader import read
 from imapsort.rules.facts import Facts, Record
@@ -35,7 +36,8 @@ def explain_file(state: State, raw: bytes, progress: Progress) -> Explanation:
     reading = read(raw, state.memos.reporters.get().trusted())
     message = reading.message
     record = state.ledger.get(reading.key) or Record(reading.key, 0, "", message.authenticity)
-    return _explain(state, record._replace(sender=message.sender), message, progress)
+    record = record._replace(sender=message.sender, speaker=speaker_of(message).key)
+    return _explain(state, record, message, progress)
 
 
 def explain_known(state: State, key: bytes, progress: Progress) -> Explanation:

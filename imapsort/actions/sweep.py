@@ -46,7 +46,8 @@ def sweep(state: State, session: Session, since: float, progress: Progress) -> l
         arrival = Arrival(
             key, Location(inbox, opened.uidvalidity, uid), unread[uid].not_junk_keyword
         )
-        return arrival, record._replace(sender=sender), Message.from_excerpt(excerpt)
+        record = record._replace(sender=sender, speaker=downloads[uid].speaker)
+        return arrival, record, Message.from_excerpt(excerpt)
 
     with trainer.at_work():
         mail = map(found_in_inbox, sorted(unread.keys() & downloads.keys()))

@@ -12,6 +12,7 @@ from imapsort.engine.upkeep import note_growth
 from imapsort.errors import UsageError
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import Basis
+from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Message
 from imapsort.mail.reader import read
 from imapsort.mailfiles.finding import Source
@@ -55,7 +56,9 @@ def train(state: State, imports: Mapping[bytes, Imported], progress: Progress) -
         known = state.ledger.get_all(imports)
         for key, (label, excerpt, _) in imports.items():
             message = Message.from_excerpt(excerpt)
-            record = known.get(key) or Record(key, now, message.sender, message.authenticity)
+            record = known.get(key) or Record(
+                key, now, message.sender, message.authenticity, speaker=speaker_of(message).key
+            )
             labelled = label_of(record.facts)
             if record.facts.imported is not label and not (
                 labelled and labelled.basis is Basis.VERDICT

@@ -13,6 +13,7 @@ from imapsort.engine.progress import Progress
 from imapsort.engine.record import without_slips
 from imapsort.engine.trainer import Trainer
 from imapsort.imap.session import Session
+from imapsort.mail.address import canonical
 from imapsort.rules.facts import By, Place, Record, Step
 from imapsort.rules.folders import Layout
 from imapsort.rules.interpret import Changes
@@ -69,8 +70,9 @@ def undo(
             by = By.USER if teach and not is_named else By.UNDO
             facts = record.facts.then(Step(Place.INBOX, by, now, inbox, slip=not teach))
             # The ledger drops a sender along with the excerpt, and a rescue needs it back.
-            sender = record.sender or event.sender
-            records[record.location] = record._replace(sender=sender, facts=facts, location=None)
+            at, sender = record.location, record.sender or event.sender
+            record = record._replace(sender=sender, speaker=record.speaker or canonical(sender))
+            records[at] = record._replace(facts=facts, location=None)
             moves[event.key] = event
     found = {at: records[at] for at in sorted(still_there(session, layout, records))}
     keys = [each.key for each in found.values()]

@@ -124,3 +124,4 @@ class Record(NamedTuple):
     authenticity: Authenticity
     facts: Facts = Facts()
     location: Location | None = None  # the copy in Junk if there is one, else the one to watch
+    speaker: str = ""  # the key of its `Speaker`; erased along with `sender`

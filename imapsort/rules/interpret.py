@@ -87,7 +87,9 @@ def interpret(survey: Survey, known: Known) -> Changes:
                 stamped_earlier.add(key)
         else:
             continue
-        changes.records[key] = updated._replace(sender=download.sender) if download else updated
+        if download:
+            updated = updated._replace(sender=download.sender, speaker=download.speaker)
+        changes.records[key] = updated
         if download and _needs_excerpt(updated.facts):
             changes.excerpts[key] = download.excerpt
     usual = max(known.usually_stamped_earlier, sum(reread) / max(len(reread), newness.MIGRATION))
@@ -137,7 +139,9 @@ def _first_sight(
     if step.place is Place.TRASH and not survey.trash_stands_in and not is_digest:
         return None
     arrived = min(appearances[0].arrived or download.stamp or now, now)
-    record = imported or Record(download.key, arrived, download.sender, download.authenticity)
+    record = imported or Record(
+        download.key, arrived, download.sender, download.authenticity, speaker=download.speaker
+    )
     marks = {mark for each in appearances for mark in each.marks}
     if _is_perhaps_by_rule(appearances, is_first_sight=True):
         marks.add(Mark.PERHAPS_BY_RULE)

@@ -50,6 +50,7 @@ class Download(NamedTuple):
     automatic: bool
     is_stub: bool
     reporters: tuple[str, ...]  # who may have written its Authentication-Results
+    speaker: str
 
 
 class Appearance(NamedTuple):

@@ -17,7 +17,7 @@ from imapsort.rules.location import Location
 from imapsort.store.table import NO_LOCATION, Table, location_of
 
 COLUMNS = """key, arrived, sender, authenticity, steps, marks, imported, forgotten_at,
-    folder, uidvalidity, uid"""
+    folder, uidvalidity, uid, speaker"""
 # These follow from the facts, and are stored so that they can be searched.
 _DERIVED = "label, basis, labelled_at, home, rescued_at, crossed_at, copied_at, waiting, lasting"
 _WAITING = "waiting AND (label IS NULL OR left_out = 'doubted')"
@@ -52,11 +52,11 @@ class Ledger(Records):
         revision = self._next_revision()
         self._run_each(
             f"""INSERT INTO ledger (account, {COLUMNS}, {_DERIVED}, revision)
-            VALUES (?1{", ?" * 20}, iif(coalesce(?13, ?16) IS NULL, NULL, {revision}))
+            VALUES (?1{", ?" * 21}, iif(coalesce(?14, ?17) IS NULL, NULL, {revision}))
             ON CONFLICT (account, key) DO UPDATE SET
-                (sender, steps, marks, imported, forgotten_at, folder, uidvalidity, uid, {_DERIVED})
-                    = (?4, {", ".join(f"?{number}" for number in range(6, 22))}),
-                revision = iif({_SAME_LABEL} AND home IS ?16, revision, {revision}),
+                (sender, steps, marks, imported, forgotten_at, folder, uidvalidity, uid, speaker,
+                    {_DERIVED}) = (?4, {", ".join(f"?{number}" for number in range(6, 23))}),
+                revision = iif({_SAME_LABEL} AND home IS ?17, revision, {revision}),
                 checked = checked AND {_SAME_LABEL},
                 left_out = iif({_SAME_LABEL}, left_out, NULL)""",
             ((*_stored(record), *_derived(record)) for record in records),
@@ -186,11 +186,12 @@ def relabel(connection: sqlite3.Connection) -> None:
 
 
 def drop_excerpts(connection: sqlite3.Connection, ids: Collection[tuple[int]]) -> None:
-    """The sender goes too, unless a verdict bears on how they stand."""
+    """Sender and speaker go too, unless a verdict bears on how they stand."""
     connection.executemany("DELETE FROM excerpts WHERE message = ?", ids)
     connection.executemany(
         """UPDATE ledger SET excerpt_size = 0, waiting = 0, checked = 1,
-            sender = iif(basis = 'verdict' OR rescued_at IS NOT NULL, sender, '') WHERE id = ?""",
+            sender = iif(basis = 'verdict' OR rescued_at IS NOT NULL, sender, ''),
+            speaker = iif(basis = 'verdict' OR rescued_at IS NOT NULL, speaker, '') WHERE id = ?""",
         ids,
     )
 
@@ -205,9 +206,10 @@ def message_of(excerpt: bytes) -> Message:
 
 
 def record_of(row: tuple[Any, ...]) -> Record:
-    key, arrived, sender, authenticity, steps, marks, imported, forgotten_at, *where = row
+    key, arrived, sender, authenticity, steps, marks, imported, forgotten_at, *where, speaker = row
     facts = Facts(_steps(steps), _marks(marks), imported and Label(imported), forgotten_at)
-    return Record(key, arrived, sender, Authenticity(authenticity), facts, location_of(*where))
+    location = location_of(*where)
+    return Record(key, arrived, sender, Authenticity(authenticity), facts, location, speaker)
 
 
 def _stored(record: Record) -> tuple[object, ...]:
@@ -215,7 +217,7 @@ def _stored(record: Record) -> tuple[object, ...]:
     return (
         *(record.key, record.arrived, record.sender, record.authenticity.value),
         *(_steps_as_text(facts.steps), " ".join(sorted(facts.marks))),
-        *(facts.imported, facts.forgotten_at, *(record.location or NO_LOCATION)),
+        *(facts.imported, facts.forgotten_at, *(record.location or NO_LOCATION), record.speaker),
     )
 
 

@@ -93,6 +93,7 @@ class Downloader:
 
 
 def _read(raw: bytes, reporter: str | None, unwrap: bool) -> Download | None:
+    from imapsort.learn.speaker.identity import speaker_of
     from imapsort.mail.reader import read
 
     try:
@@ -111,4 +112,5 @@ def _read(raw: bytes, reporter: str | None, unwrap: bool) -> Download | None:
         automatic=found.automatic,
         is_stub=found.is_stub,
         reporters=found.reporters,
+        speaker=speaker_of(message).key,
     )

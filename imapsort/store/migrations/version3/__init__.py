@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from imapsort.store.migrations.version3 import memos
+from imapsort.store.migrations.version3 import memos, speakers
 
 
 def migrate(connection: sqlite3.Connection) -> None:
@@ -10,3 +10,4 @@ def migrate(connection: sqlite3.Connection) -> None:
     # Models are a cache of the ledger, and these were built by other rules.
     connection.execute("DELETE FROM snapshots")
     connection.execute("DELETE FROM models")
+    speakers.migrate(connection)
