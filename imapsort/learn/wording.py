@@ -59,7 +59,7 @@ class Wording:
 
     def arrays(self) -> list[NDArray[Any]]:
         """All that was learned. While most features are unused, those are left out."""
-        tables = [self.weights, self.squared_gradients, *self.counts]
+        tables: list[NDArray[Any]] = [self.weights, self.squared_gradients, *self.counts]
         (used,) = np.logical_or.reduce([table != 0 for table in tables]).nonzero()
         if len(used) > SIZE / 3:
             return [self.examples, *tables]
