@@ -52,19 +52,30 @@ def account(server, folder):
     The login is fixed, so a server holds one such account at a time.
     """
     with contextlib.ExitStack() as stack:
-        stack.callback(_move_aside, server)
-        _write_maildirs(server)
-        mailbox = stack.enter_context(contextlib.closing(Mailbox(server, user=USER)))
+        mailbox = stack.enter_context(restored(server, USER, saved()["folders"]))
         sorter = Sorter(folder, mailbox)
         sorter.days_ahead = (saved()["time"] + 600 - mailbox.clock()) / DAY
         put_state_file(sorter.database)
         yield sorter
 
 
-def _write_maildirs(server):
+@contextlib.contextmanager
+def restored(server, user, folders):
+    """Yields a Mailbox that holds the saved folders, with their UIDs."""
+    home = server.maildir(user).parent
+    try:
+        _write_maildirs(server, user, folders)
+        with contextlib.closing(Mailbox(server, user=user)) as mailbox:
+            yield mailbox
+    finally:
+        # Not deleted: Dovecot may still be writing there, for a session that has just ended.
+        home.rename(home.with_name(server.new_user()))
+
+
+def _write_maildirs(server, user, folders):
     """On disk, since IMAP has no way to choose a UID."""
-    for name, folder in saved()["folders"].items():
-        maildir = server.maildir(USER, name)
+    for name, folder in folders.items():
+        maildir = server.maildir(user, name)
         for part in ("cur", "new", "tmp"):
             (maildir / part).mkdir(parents=True)
         uid_list = [f"3 V{folder['uidvalidity']} N{folder['uidnext']}\n"]
@@ -72,16 +83,10 @@ def _write_maildirs(server):
             stem = f"{each['arrived']}.{name}{each['uid']}"
             flags = "".join(sorted(_MAILDIR_FLAGS[flag] for flag in each["flags"]))
             file = maildir / "cur" / f"{stem}:2,{flags}"
-            file.write_bytes(each["raw"].encode("ascii"))
+            file.write_bytes(each["raw"].encode("latin-1"))
             os.utime(file, (each["arrived"], each["arrived"]))
             uid_list.append(f"{each['uid']} :{stem}\n")
         (maildir / "dovecot-uidlist").write_text("".join(uid_list))
-    home = server.maildir(USER).parent
+    home = server.maildir(user).parent
     for path in (home, *home.rglob("*")):
         os.chown(path, servers.MAIL_OWNER.pw_uid, servers.MAIL_OWNER.pw_gid)
-
-
-def _move_aside(server):
-    """Not deleted: Dovecot may still be writing there, for a session that has just ended."""
-    home = server.maildir(USER).parent
-    home.rename(home.with_name(server.new_user()))

@@ -131,7 +131,7 @@ def dump_folder(mailbox, folder):
                 "uid": uid,
                 "flags": sorted({flag.decode() for flag in row[b"FLAGS"]} - {"\\Recent"}),
                 "arrived": int(row[b"INTERNALDATE"].timestamp()),
-                "raw": row[b"BODY[]"].decode("ascii"),
+                "raw": row[b"BODY[]"].decode("latin-1"),
             }
             for uid, row in rows.items()
         ],
