@@ -26,6 +26,7 @@ from imapsort.learn.classifiers import Recipe
 from imapsort.mail.reader import read
 from imapsort.rules.folders import Folder, Layout
 from imapsort.store.state import State, open_state
+from imapsort.store.watch_mark import WatchMark
 
 FIRST_RETRY = 1.0
 RETRY_AFTER_OTHER_FAULTS = 30.0  # those that a new connection is unlikely to mend
@@ -79,6 +80,11 @@ class Watcher:
 
     def watch(self) -> None:
         """Returns when stopped, or when the account is no longer in the config."""
+        with contextlib.ExitStack() as marks:
+            # Each is taken once, and held while the connection comes and goes.
+            self._reconnect(functools.cache(lambda mark: marks.enter_context(mark.held())))
+
+    def _reconnect(self, hold: Callable[[WatchMark], None]) -> None:
         while not self._stop.is_set() and (account := self._current()):
             try:
                 with _warming_up:
@@ -88,6 +94,7 @@ class Watcher:
                     access.noting_failure(state),
                     contextlib.suppress(_ConfigChangedError),
                 ):
+                    hold(state.watch_mark)
                     self._stay_connected(state)
             except StoppedError:
                 return

@@ -5,10 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from imapsort.engine.digest import closest_calls, uncorrected
-from imapsort.engine.troubles import stoppages
+from imapsort.engine.troubles import Halt, halt_of, stoppages
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import LeftOut
-from imapsort.rules import health
 from imapsort.rules.crowds import crossing
 from imapsort.rules.facts import DAY, WEEK
 from imapsort.rules.labels import rescued_at
@@ -24,7 +23,7 @@ WEEKS = 12
 @dataclass(frozen=True)
 class Status:
     health: Health
-    silent: bool  # no pass for far longer than usual
+    halt: Halt | None
     stoppages: list[str]
     problems: list[str]  # that stop no sorting
     examples: dict[Label, int]
@@ -40,8 +39,7 @@ class Status:
 
     @property
     def healthy(self) -> bool:
-        running = self.health.last_success and not self.health.last_error and not self.silent
-        return bool(running) and not self.stoppages
+        return self.halt is None
 
 
 def status(state: State) -> Status:
@@ -57,7 +55,7 @@ def status(state: State) -> Status:
     as_now = Action.WOULD_MOVE if state.account.shadow else Action.MOVED
     return Status(
         found,
-        silent=now - (found.last_success or now) > health.patience(passes.intervals),
+        halt=halt_of(state, now),
         stoppages=stoppages(state),
         problems=list(passes.problems),
         examples=state.examples.count(),

@@ -44,7 +44,8 @@ COMMANDS = {
     "status": Command(
         "status",
         "show how each account is doing",
-        "Offline. It exits with 1 if passes fail or have stopped, or if the sorter is held back.",
+        "Offline. It exits with 1 if passes fail or have stopped, if `watch` has ended and no pass "
+        "has run since, or if the sorter is held back.",
     ),
     "doctor": Command(
         "doctor",
@@ -122,6 +123,20 @@ COMMANDS = {
         "always move a sender's new mail to Junk",
         "With no sender, it prints the list and the protected correspondents.",
         options.senders,
+    ),
+    "mode": Command(
+        "mode",
+        "go live from shadow mode, or back",
+        "In shadow mode it moves nothing, and only logs what it would move. With no mode, it "
+        "prints each account's. A running `watch` follows the change.",
+        options.mode,
+    ),
+    "backup": Command(
+        "backup",
+        "copy the state file, even while it is in use",
+        "The copy is consistent, private to you, and in the file's own format, so it can be made "
+        "before an upgrade's first pass.",
+        options.backup,
     ),
     "remove": Command(
         "remove",

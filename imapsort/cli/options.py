@@ -96,6 +96,17 @@ def remove(parser: Parser) -> None:
     parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
 
 
+def mode(parser: Parser) -> None:
+    parser.add_argument(
+        "mode", nargs="?", choices=["live", "shadow"], help="the mode to change the config to"
+    )
+
+
+def backup(parser: Parser) -> None:
+    _path(parser, "file", "FILE", "where the copy goes")
+    _flag(parser, "--force", "replace an earlier backup of that name")
+
+
 def run(parser: Parser) -> None:
     _flag(parser, "--dry-run", "say what would happen; change neither the server nor the state")
 

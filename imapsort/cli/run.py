@@ -1,15 +1,19 @@
 """`run`."""
 
+import contextlib
 import sys
 import threading
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
+from imapsort.actions import alarms
 from imapsort.cli import accounts, events, output
+from imapsort.config import reader, settings
 from imapsort.config.settings import Account
 from imapsort.engine.passes import Report, run_once
 from imapsort.engine.progress import Progress
-from imapsort.errors import BusyError
+from imapsort.errors import BusyError, StoppedError
 from imapsort.rules.moves import Action
 
 USUAL_ROWS = 10
@@ -30,7 +34,8 @@ def run(arguments: Namespace) -> int:
         except BusyError:
             return None  # the other process is doing this very work
 
-    outcomes = accounts.serve(accounts.chosen(arguments), job, stop)
+    config = reader.load(settings.locate(arguments.config))
+    outcomes = accounts.serve(config.select(arguments.account), job, stop)
     talkative = not arguments.json and (
         arguments.verbose or arguments.dry_run or sys.stdout.isatty()
     )
@@ -44,7 +49,18 @@ def run(arguments: Namespace) -> int:
             output.say(f"{account.name}: Skipped, since another imapsort is at work on it.")
     if arguments.json:
         outcomes.say_json(lambda report: _as_json(report, arguments.dry_run))
+    if not arguments.dry_run and not stop.is_set() and alarms.are_wanted(config.accounts):
+        with contextlib.suppress(StoppedError):  # by a signal
+            _sound_alarms(config.accounts, {each.name: why for each, why in outcomes.failures})
     return outcomes.exit_code
+
+
+def _sound_alarms(everyone: Sequence[Account], failures: Mapping[str, str]) -> None:
+    halts = alarms.halts_of(everyone, failures)
+    for problem in alarms.tell(everyone, halts):
+        output.warn(f"imapsort: {problem}", "red")
+    for problem in [] if halts else alarms.beat(everyone[0]):
+        output.warn(f"imapsort: {problem}", "red")
 
 
 def summarise(account: Account, report: Report, *, dry_run: bool, verbose: bool) -> None:

@@ -153,9 +153,7 @@ def _say_how_to_run(path: Path | None, *, is_first: bool) -> None:
 
 def _say_how_to_live_with_it(account: Account, settled: Collection[str]) -> None:
     if account.shadow:
-        output.say(
-            "It is in shadow mode, and moves nothing until you set `mode: live` in the config."
-        )
+        output.say("It is in shadow mode, and moves nothing until you run `imapsort mode live`.")
     features = {"unsure": account.folders.unsure, "digest": account.digest_every}
     lines = {"unsure": f"`unsure: {_UNSURE}`", "digest": "`digest: daily`"}
     lacking = [lines[key] for key, is_on in features.items() if not is_on and key not in settled]

@@ -1,6 +1,7 @@
 """`status`."""
 
 import math
+import shlex
 import time
 from argparse import Namespace
 
@@ -9,9 +10,10 @@ from imapsort.actions.status import Status
 from imapsort.cli import accounts, events, output
 from imapsort.config.settings import Account
 from imapsort.engine.progress import Progress
+from imapsort.engine.troubles import Condition
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import LeftOut
-from imapsort.rules.facts import DAY, HOUR
+from imapsort.rules.health import in_words
 from imapsort.rules.moves import Action
 from imapsort.store.state import open_for_reading
 
@@ -37,20 +39,12 @@ def status(arguments: Namespace) -> int:
 
 def _state(account: Account, found: Status) -> tuple[str, list[str]]:
     """In a word, and then what is wrong."""
-    health = found.health
-    if health.last_error:
-        when = output.local_time(health.last_error_at or 0)
-        return "failing", [f"The last pass failed, at {when}: {health.last_error}"]
-    if not health.last_success:
-        return "not started", ["Not moving mail yet: no pass has finished. Run `imapsort run`."]
-    if found.silent:
-        return "stopped", [
-            f"Not sorting: the last pass was {_ago(health.last_success)}. See that its cron job or "
-            "service still runs; `imapsort service` shows how to set one up."
-        ]
-    if found.stoppages:
-        return "held back", found.stoppages
-    return "shadow" if account.shadow else "sorting", []
+    if not (halt := found.halt):
+        return "shadow" if account.shadow else "sorting", []
+    if halt.condition is Condition.FAILING:
+        when = output.local_time(found.health.last_error_at or 0)
+        return halt.condition, [f"The last pass failed, at {when}: {halt.reason}"]
+    return halt.condition, halt.reasons
 
 
 def _say_overview(results: list[tuple[Account, Status]]) -> None:
@@ -80,7 +74,10 @@ def _say_detail(account: Account, found: Status) -> None:
     output.say(f"{account.name} ({account.mailbox})", "bold")
     state, troubles = _state(account, found)
     if not troubles:
-        shadow = "In shadow mode: it learns, and only logs what it would move."
+        shadow = (
+            "In shadow mode: it learns, and only logs what it would move. "
+            f"`imapsort mode live --account {shlex.quote(account.name)}` lets it sort."
+        )
         output.say(f"  {shadow if state == 'shadow' else 'Sorting.'}", "green")
     for trouble in troubles + found.problems:
         output.say(f"  {trouble}", "red" if trouble in troubles else "yellow")
@@ -148,21 +145,20 @@ def _chart(weeks: list[int]) -> str:
 
 def _ago(timestamp: float) -> str:
     seconds = time.time() - timestamp
-    for unit, length in (("day", DAY), ("hour", HOUR), ("minute", 60)):
-        if seconds >= length:
-            return f"{output.count(int(seconds // length), unit)} ago"
-    return "just now"
+    return f"{in_words(seconds)} ago" if seconds >= 60 else "just now"
 
 
 def _as_json(found: Status) -> dict[str, object]:
     left_out = {why.value: sum(found.left_out[label, why] for label in Label) for why in LeftOut}
+    halt = found.halt
+    silence = halt.reasons if halt and halt.condition is Condition.STOPPED else []
     return {
         "healthy": found.healthy,
         "last_success": output.iso_time(found.health.last_success),
         "last_error": found.health.last_error,
         "examples": found.examples,
-        "silent": found.silent,
-        "problems": found.stoppages + found.problems,
+        "silent": bool(silence),
+        "problems": silence + found.stoppages + found.problems,
         "left_out": {**left_out, "slip": found.slips},
         "recent": {
             "moved": found.moves[Action.MOVED],

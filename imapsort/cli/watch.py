@@ -8,6 +8,7 @@ from argparse import Namespace
 
 from imapsort.cli import accounts, events, heap, output
 from imapsort.cli.run import notes_on
+from imapsort.cli.sentry import Sentry
 from imapsort.config import settings
 from imapsort.config.follower import Follower
 from imapsort.engine.passes import Report
@@ -24,6 +25,8 @@ def watch(arguments: Namespace) -> int:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
     heap.share_among_threads()
+    sentry = Sentry(config, lambda problem: output.warn(_line("alarm", problem), "red"))
+    threading.Thread(target=sentry.keep_watch, args=[stop], daemon=True).start()
     trimmed_at = time.monotonic()
     while not stop.is_set():
         wanted = config.accounts()
@@ -33,7 +36,7 @@ def watch(arguments: Namespace) -> int:
                 output.warn(_line(name, "It has left the config, and is no longer watched."))
         for name in wanted:
             if name not in threads or not threads[name].is_alive():
-                journal = _Journal(name, arguments)
+                journal = _Journal(name, arguments, sentry)
                 watcher = Watcher(
                     lambda name=name: config.accounts().get(name),  # type: ignore[misc]
                     stop,
@@ -62,7 +65,8 @@ def _say_config_changed(error: UsageError | None) -> None:
 class _Journal:
     """What `watch` prints: a line for each thing that happens."""
 
-    def __init__(self, name: str, arguments: Namespace) -> None:
+    def __init__(self, name: str, arguments: Namespace, sentry: Sentry) -> None:
+        self._sentry = sentry
         self._name, self._json, self._verbose = name, arguments.json, arguments.verbose
         self._connected = False
 
@@ -75,11 +79,13 @@ class _Journal:
         else:
             self._narrate(report)
         self._connected = True
+        self._sentry.passed(self._name)
 
     def failed(self, error: Exception, pause: float) -> None:
         self._connected = False
         text = f"{output.sentence(error)} Trying again in {pause:.0f} s."
         output.warn(_line(self._name, text), "red")
+        self._sentry.failed(self._name, error)
 
     def _narrate(self, report: Report) -> None:
         lines = [] if self._connected else ["Connected, and watching for mail."]

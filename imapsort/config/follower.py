@@ -17,9 +17,15 @@ class Follower:
         self._path, self._only, self._on_change = path, only, on_change
         self._lock = threading.Lock()
         self._stamp = self._stamp_now()
-        self._accounts = {each.name: each for each in reader.load(path).select(only)}
+        config = reader.load(path)
+        config.select(only)  # which refuses a name that it lacks
+        self._accounts = config.accounts
 
     def accounts(self) -> dict[str, Account]:
+        """The chosen ones, by name."""
+        return {each.name: each for each in self.all_accounts() if self._only in (None, each.name)}
+
+    def all_accounts(self) -> tuple[Account, ...]:
         with self._lock:
             if (stamp := self._stamp_now()) != self._stamp:
                 self._stamp = stamp
@@ -31,13 +37,12 @@ class Follower:
                     self._on_change(None)
             return self._accounts
 
-    def _read(self) -> dict[str, Account]:
+    def _read(self) -> tuple[Account, ...]:
         """It may have none, as after `remove`. An empty file is rather an editor's doing."""
         data = reader.read_bytes(self._path)
         if not data.strip():
             raise UsageError(f"{self._path} is empty.")
-        found = reader.accounts_in(data, self._path)
-        return {each.name: each for each in found if self._only in (None, each.name)}
+        return reader.accounts_in(data, self._path)
 
     def _stamp_now(self) -> tuple[int, ...]:
         try:

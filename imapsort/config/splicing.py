@@ -23,7 +23,7 @@ def entry(node: yaml.Node | None, key: str) -> tuple[yaml.Node, yaml.Node] | Non
 
 
 def with_key(text: str, mapping: yaml.Node | None, key: str, items: Sequence[object]) -> str:
-    """Adds a key that holds a list."""
+    """Adds a key that holds a list, or a word."""
     if mapping is None:
         return _with_lines(text, len(text), _block({key: items}), 0)
     if is_flow(mapping):
@@ -47,6 +47,12 @@ def with_block_list(text: str, key: yaml.Node, value: yaml.Node, items: Sequence
     start, end = _span(value)
     text = _with_lines(text, _line_end(text, end), _block(items), key.start_mark.column + 2)
     return text[:start].rstrip(" ") + text[end:]
+
+
+def with_word(text: str, mapping: yaml.Node, key: str, word: str) -> str:
+    """Sets a key to a word, whether or not the mapping has it."""
+    found = entry(mapping, key)
+    return with_flow_list(text, found[1], word) if found else with_key(text, mapping, key, word)
 
 
 def with_flow_list(text: str, value: yaml.Node, items: Sequence[object]) -> str:
@@ -137,6 +143,8 @@ def _flow(value: object, style: str | None = None) -> str:
 def _block(value: object, style: str | None = None) -> str:
     if isinstance(value, dict):  # PyYAML would not indent the list
         ((key, items),) = value.items()
+        if isinstance(items, str):
+            return f"{key}: {items}\n"
         return f"{key}:\n{textwrap.indent(_block(items), '  ')}" if items else f"{key}: []\n"
     return _dump(value, style, flow=False)
 

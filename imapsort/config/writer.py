@@ -36,6 +36,11 @@ def without_account(data: bytes, path: Path, name: str) -> bytes:
     config = reader.parse(data, path)
     before = config.accounts
     position = before.index(config.select(name)[0])
+    if dependants := ", ".join(each.name for each in before[position].dependants):
+        raise UsageError(
+            f"'{name}' is the `digest_to` of {dependants}; change that in {path}, or remove "
+            "those first."
+        )
 
     def edit(text: str) -> str:
         text = _detached(text, path, lambda root: [_mappings(root, path)[position + 1]])
@@ -74,6 +79,35 @@ def with_senders(
             missing = whole - now - (at_top if position else set())
             if missing or now - whole:
                 text = _with_list(text, path, position, key, sorted(missing), now - whole)
+        return text
+
+    return _checked(data, path, edit, meant)
+
+
+def with_mode(data: bytes, path: Path, mode: str, only: str | None) -> bytes:
+    """Sets `mode` for one account, or at the top level and in each account that differs."""
+    config = reader.parse(data, path)
+    chosen = {account.name for account in config.select(only)}
+    meant = [
+        replace(each, shadow=mode == "shadow") if each.name in chosen else each
+        for each in config.accounts
+    ]
+
+    def with_word(text: str, position: int, word: str) -> str:
+        def old_value(root: yaml.Node) -> list[yaml.Node]:
+            return list(splicing.entry(_mappings(root, path)[position], "mode") or ())[1:]
+
+        text = _detached(text, path, old_value)
+        return splicing.with_word(text, _mappings(_root(text, path), path)[position], "mode", word)
+
+    def edit(text: str) -> str:
+        at_top = (reader.sections(text, path)[0].text("mode") or "live").lower()
+        if only is None and at_top != mode:
+            text = with_word(text, 0, mode)
+        # From the top down, since an account may inherit a change through an anchor above it.
+        for index, account in enumerate(meant):
+            if reader.accounts_in(text.encode(), path)[index].shadow != account.shadow:
+                text = with_word(text, index + 1, "shadow" if account.shadow else "live")
         return text
 
     return _checked(data, path, edit, meant)

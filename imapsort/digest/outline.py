@@ -20,7 +20,7 @@ _LEGEND = (
 )
 _SHADOW = (
     "Shadow mode: nothing was moved. This is what imapsort would have done. "
-    "To let it, set `mode: live` in its config."
+    "To let it, run `imapsort mode live`."
 )
 _ONLY_LOGGED = "Not listed: {:,} that shadow mode left in place. `imapsort log` has them."
 

@@ -123,7 +123,10 @@ def run_once(
         while True:
             try:
                 with open_session(state, stop) as session:
-                    return make_pass(state, session, progress)
+                    report = make_pass(state, session, progress)
+                if not dry_run:
+                    state.watch_mark.clear_if_abandoned()
+                return report
             except FetchBrokeError as error:
                 # The next try skips that message.
                 reconnects += 1

@@ -1,4 +1,7 @@
-"""Why an account whose passes succeed may still not be sorting."""
+"""Whether an account is sorting, and if not, why. `status` and the alarms both go by this."""
+
+import enum
+from typing import NamedTuple
 
 from imapsort.learn.classifiers import CLASSIC_NEEDS, Label
 from imapsort.rules import health
@@ -12,7 +15,52 @@ MOVES_IGNORED = (
 )
 
 
+class Condition(enum.StrEnum):
+    FAILING = "failing"
+    NOT_STARTED = "not started"
+    STOPPED = "stopped"  # nothing makes passes any more
+    HELD_BACK = "held back"
+
+
+class Halt(NamedTuple):
+    """Why an account is not sorting."""
+
+    condition: Condition
+    reasons: list[str]
+    began_after: float = 0  # a time at which it is known to have been sorting
+
+    @property
+    def reason(self) -> str:
+        return " ".join(self.reasons)
+
+
+def halt_of(state: State, now: float) -> Halt | None:
+    """None while it is sorting."""
+    found = state.row.health()
+    last = found.last_success
+    if found.last_error:
+        return Halt(Condition.FAILING, [found.last_error], last or 0)
+    if not last:
+        reason = "Not moving mail yet: no pass has finished. Run `imapsort run`."
+        return Halt(Condition.NOT_STARTED, [reason])
+    if state.watch_mark.is_abandoned():
+        reason = (
+            "Not sorting: `imapsort watch` has ended, and no pass has run since. Start it again; "
+            "`imapsort service` shows how to keep it running."
+        )
+        return Halt(Condition.STOPPED, [reason], last)
+    if now - last > health.patience(state.memos.passes.get().intervals):
+        reason = (
+            f"Not sorting: the last pass was {health.in_words(now - last)} ago. See that its cron "
+            "job or service still runs; `imapsort service` shows how to set one up."
+        )
+        return Halt(Condition.STOPPED, [reason], last)
+    reasons = stoppages(state)
+    return Halt(Condition.HELD_BACK, reasons) if reasons else None
+
+
 def stoppages(state: State) -> list[str]:
+    """Why an account whose passes succeed may still not be sorting."""
     memos, stored, found = state.memos, state.models.get(Purpose.SPAM), []
     if stored and stored.held_back:
         found.append(

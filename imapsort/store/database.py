@@ -30,7 +30,7 @@ def connect(path: Path, *, scratch: bool) -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         if isinstance(error, sqlite3.ProgrammingError):
             raise
-        raise _explain(error, path) from None
+        raise explained(error, path) from None
 
 
 @contextlib.contextmanager
@@ -42,6 +42,13 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     except BaseException:
         connection.rollback()
         raise
+
+
+def check_integrity(connection: sqlite3.Connection, path: Path) -> None:
+    """Reads the whole file."""
+    (result,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    if result != "ok":
+        raise damaged(path, result.splitlines()[-1])
 
 
 def unwritable(path: Path, cause: str | None) -> StateError:
@@ -132,7 +139,7 @@ def _configure(connection: sqlite3.Connection) -> None:
     )
 
 
-def _explain(error: sqlite3.Error, path: Path) -> StateError:
+def explained(error: sqlite3.Error, path: Path) -> StateError:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith("SQLITE_FULL"):
         return StateError(f"The disk that holds {path} is full; free some space and run again.")

@@ -3,6 +3,7 @@
 import contextlib
 import sqlite3
 from collections.abc import Iterator
+from pathlib import Path
 
 from imapsort.config.settings import Account
 from imapsort.errors import BusyError
@@ -19,6 +20,7 @@ from imapsort.store.pruning import Pruning
 from imapsort.store.review import Review
 from imapsort.store.senders import Senders
 from imapsort.store.strikes import Strikes
+from imapsort.store.watch_mark import WatchMark
 
 LOCK_SECONDS = 60
 
@@ -55,13 +57,12 @@ class State:
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """Held by whoever changes the account's facts or its mailbox."""
-        path = self.account.database.resolve()
-        lock = path.with_name(f"{path.name}.{self._id}.lock")
+        lock = self._beside("lock")
         with contextlib.ExitStack() as stack:
             try:
                 won = self.is_scratch or stack.enter_context(locked(lock, LOCK_SECONDS))
             except OSError as error:
-                raise database.unwritable(path, error.strerror) from None
+                raise database.unwritable(self.account.database, error.strerror) from None
             if not won:
                 raise BusyError("Another imapsort is still at work on this account; try later.")
             yield
@@ -71,10 +72,15 @@ class State:
         self._connection.execute("PRAGMA shrink_memory")
 
     def check_integrity(self) -> None:
-        """Reads the whole file."""
-        (result,) = self._connection.execute("PRAGMA quick_check(1)").fetchone()
-        if result != "ok":
-            raise database.damaged(self.account.database, result.splitlines()[-1])
+        database.check_integrity(self._connection, self.account.database)
+
+    @property
+    def watch_mark(self) -> WatchMark:
+        return WatchMark(self._beside("watch"))
+
+    def _beside(self, suffix: str) -> Path:
+        """A file of the account's own, beside the state file."""
+        return Path(f"{self.account.database.resolve()}.{self._id}.{suffix}")
 
 
 @contextlib.contextmanager

@@ -178,3 +178,33 @@ def test_a_damaged_config_gives_a_sentence_or_can_be_edited(text, damages):
         return
     assert str(PATH) in sentence
     assert "\n" not in sentence
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_mode_changes_for_one_account_or_for_all(layout):
+    data = layout.encode()
+    names = [each.name for each in reader.accounts_in(data, PATH)]
+
+    def shadowed_after(mode, only):
+        nonlocal data
+        data = writer.with_mode(data, PATH, mode, only)
+        return [each.name for each in reader.accounts_in(data, PATH) if each.shadow]
+
+    assert shadowed_after("shadow", names[0]) == names[:1]
+    assert shadowed_after("shadow", None) == names
+    assert shadowed_after("live", names[0]) == names[1:]
+    assert shadowed_after("live", None) == []
+
+
+@pytest.mark.parametrize("line", ["mode: {}  # for now\n", '    mode: "{}"\n'])
+def test_going_live_changes_one_word(line):
+    before, after = (f"{CLEAN}{line.format(mode)}".encode() for mode in ("shadow", "live"))
+
+    assert writer.with_mode(before, PATH, "live", None) == after
+
+
+def test_an_account_that_gets_the_digests_of_others_is_not_removed():
+    text = CLEAN + "  - {name: gran, host: a.example, username: gran, digest_to: home}\n"
+
+    with pytest.raises(UsageError, match="'home' is the `digest_to` of gran"):
+        writer.without_account(text.encode(), PATH, "home")
