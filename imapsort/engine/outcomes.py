@@ -85,8 +85,7 @@ class Outcomes:
                     reason=intent.reason,
                     label=labelled.label if labelled else None,
                     score=intent.score,
-                    # An intent from format 1 names no folder where several are Junk.
-                    folder=self._layout.name_of(intent.folder) or self._layout.junk.name,
+                    folder=self._layout.name_of(intent.folder),
                 )
             )
         self._state.log.add(events)

@@ -103,11 +103,10 @@ def catch_up(
         changes = without_slips(changes, state, trainer)
     commit_changes(state, survey, changes)
     if survey.vanished:  # renamed or deleted, as is known by now
-        survey.layout = arrange_folders(state, session)
-    # Many accounts may now wait for their turn with a model.
-    survey.sightings.clear()
+        layout = arrange_folders(state, session)
+    # Memory is given back, as many accounts may now wait for their turn with a model.
     state.drop_cache()
-    return survey, changes.old_unread
+    return survey._replace(layout=layout, sightings=(), known={}), changes.old_unread
 
 
 def run_once(

@@ -58,6 +58,10 @@ class Layout(NamedTuple):
     def having(self, role: Role) -> list[Folder]:
         return [folder for folder, its_role in self.roles.items() if its_role is role]
 
+    def is_essential(self, folder: Folder) -> bool:
+        """Whether a pass can decide nothing unless it can read the folder."""
+        return folder in (self.inbox, self.junk)
+
     def name_of(self, wire_name: str) -> str:
         folder = self.find(wire_name)
         return folder.name if folder else wire_name

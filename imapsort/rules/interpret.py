@@ -60,7 +60,6 @@ def interpret(survey: Survey, known: Known) -> Changes:
     by_key = _telling_sightings(survey, changes.intents)
     short_of_good_mail = _good_mail_left(by_key, survey, known) < ENOUGH_GOOD_MAIL // 2
     stamped_earlier = set()
-    reread: list[bool] = []  # for known mail that is read again, whether it came stamped earlier
     for key, sightings in by_key.items():
         record = survey.known.get(key)
         appearances = [each.appearance for each in sightings]
@@ -71,10 +70,9 @@ def interpret(survey: Survey, known: Known) -> Changes:
             updated = _seen_again(record, appearances, survey, changes.renames)
             if short_of_good_mail and updated.facts.place is Place.TRASH:
                 updated = updated._replace(facts=updated.facts.marked(Mark.STANDS_IN))
-            if download and appearances[0].reread:  # format 1 did not record this
-                reread.append(newness.is_stamped_earlier(record.arrived, download.stamp))
-                if reread[-1]:
-                    updated = updated._replace(facts=updated.facts.marked(Mark.STAMPED_EARLIER))
+            if download and appearances[0].reread:
+                marks = _stamp_marks(record.arrived, download)
+                updated = updated._replace(facts=updated.facts.marked(*marks))
         elif download and (first := _first_sight(record, sightings, download, survey, known)):
             updated, arrivals = first
             if not changes.digest_seen and download.message_id == known.awaited_digest:
@@ -92,8 +90,7 @@ def interpret(survey: Survey, known: Known) -> Changes:
         changes.records[key] = updated
         if download and _needs_excerpt(updated.facts):
             changes.excerpts[key] = download.excerpt
-    usual = max(known.usually_stamped_earlier, sum(reread) / max(len(reread), newness.MIGRATION))
-    _leave_migrated_mail(changes, stamped_earlier, known._replace(usually_stamped_earlier=usual))
+    _leave_migrated_mail(changes, stamped_earlier, known)
     return changes
 
 
@@ -167,8 +164,7 @@ def _first_sight(
         record = record._replace(arrived=max(record.arrived, now - WEEK / 2))
     elif now - record.arrived >= WEEK:
         marks.add(Mark.WEEK_OLD)
-    if newness.is_stamped_earlier(appearances[0].arrived, download.stamp):
-        marks.add(Mark.STAMPED_EARLIER)
+    marks |= _stamp_marks(appearances[0].arrived, download)
     facts = record.facts.then(step).marked(*marks)
     return record._replace(facts=facts, location=location_of(facts, appearances, None)), arrivals
 
@@ -197,6 +193,10 @@ def _seen_again(
     stayed = facts.place is last.place or (facts.last_in_junk and record.facts.last_in_junk)
     location = location_of(facts, appearances, record.location if stayed else None)
     return record._replace(facts=facts, location=location)
+
+
+def _stamp_marks(arrived: float | None, download: Download) -> set[Mark]:
+    return {Mark.STAMPED_EARLIER} if newness.is_stamped_earlier(arrived, download.stamp) else set()
 
 
 def _is_perhaps_by_rule(appearances: Sequence[Appearance], *, is_first_sight: bool = False) -> bool:

@@ -2,37 +2,47 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from imapsort.rules.folders import Role
-from imapsort.rules.survey import Survey
+from imapsort.rules.survey import Cursor, Survey
 
 
 class Past(NamedTuple):
+    """What a folder with a new name may have been before."""
+
     news_from: float  # mail with a lower UID may have been there under the old name
     held_spam: bool = False
 
 
-def past_of_new_folder(survey: Survey, uidvalidity: int, uidnext: int | None, size: int) -> Past:
-    """Mail in a new folder was put there by the user, unless the folder is an old one renamed."""
+def past_of_new_folder(
+    before: Mapping[str, Cursor],
+    vanished: Sequence[str],
+    replaced: Collection[str],
+    uidvalidity: int,
+    uidnext: int | None,
+    size: int,
+) -> Past:
+    """Which of a new folder's mail the user put there: all, unless it is an old one renamed."""
     candidates = {
         name: old
-        for name in survey.departed
-        if (old := survey.before[name]).role is not Role.KEPT
+        for name in [*vanished, *sorted(replaced)]
+        if (old := before[name]).role is not Role.KEPT
         or old.uidvalidity == uidvalidity
         or 0 < old.size <= 2 * size
     }
     for name, old in candidates.items():
         if old.carries_on(uidvalidity, uidnext):
-            # Only there is the folder followed, and so our own last moves known for ours.
-            followed = old.role is Role.KEPT and name not in survey.replaced
+            # Where the ledger cannot follow the rename, our latest moves would look like drags.
+            followed = old.role is Role.KEPT and name not in replaced
             held_spam = old.role in (Role.JUNK, Role.UNSURE)
             return Past(old.next_uid if followed else math.inf, held_spam)
-    return Past(math.inf if candidates or not survey.before else 1)
+    return Past(math.inf if candidates or not before else 1)
 
 
 def renamed(survey: Survey) -> dict[str, str]:
-    """A kept folder that is gone lives on in a new one with its UIDs, or with its mail."""
+    """The new name of each kept folder that has vanished: that which has its UIDs or its mail."""
     gone = [name for name in survey.vanished if survey.before[name].role is Role.KEPT]
     if not gone:
         return {}

@@ -1,8 +1,7 @@
 """What one look at the server found: the input of `interpret`."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from imapsort.mail.message import Authenticity
@@ -18,28 +17,34 @@ class Cursor(NamedTuple):
     uidvalidity: int
     next_uid: int
     size: int
-    status: str | None  # None has the next pass open the folder
-    # Messages that did not count when they were seen, and whether they may have been there before.
+    status: str | None  # as the server gave it; None makes the next pass open the folder
+    # By UID, mail to look at again, as it was unreadable or marked deleted. True if it is `reread`.
     revisit: Mapping[int, bool]
     filed_into: bool = False
     new_since: float | None = None  # while arrivals are left for a later pass
 
     def carries_on(self, uidvalidity: int, uidnext: int | None) -> bool:
-        """Whether a folder has this one's UIDs. Exchange gives many the same UIDVALIDITY."""
+        """Whether a folder continues this cursor's UIDs."""
+        # UIDVALIDITY alone cannot tell, since Exchange gives many folders the same.
         return uidvalidity == self.uidvalidity and self.next_uid <= (uidnext or self.next_uid)
 
 
 class Clocks(NamedTuple):
-    """How our clock stands to the server's, as far as arrival times have shown."""
+    """How our clock stands to the server's, as far as arrival times have shown.
 
-    newest: float | None = None  # arrival time in INBOX
-    longest_gap: float = 0  # between passes since mail last came: our clock may have jumped so far
-    least_lead: float = -math.inf  # of our clock
+    The lead is how far ours is ahead. It is known only to lie between two bounds.
+    """
+
+    newest: float | None = None  # the latest arrival time in INBOX
+    longest_gap: float = 0  # between passes since mail last came; it may be a jump of our clock
+    least_lead: float = -math.inf
     most_lead: float = math.inf
-    doubted_at: float | None = None  # when arrival times last ran unlike any clock
+    doubted_at: float | None = None  # when arrival times last advanced faster than a clock can
 
 
 class Download(NamedTuple):
+    """What is kept of a message that was downloaded and read."""
+
     key: bytes
     excerpt: bytes
     sender: str
@@ -71,35 +76,34 @@ class Appearance(NamedTuple):
 
 
 class Sighting(NamedTuple):
+    """An appearance of a message whose key is known."""
+
     key: bytes
     appearance: Appearance
     download: Download | None  # None when only the flags of a known message were read again
 
 
-@dataclass
-class Survey:
+class Survey(NamedTuple):
     layout: Layout
     time: float
-    before: dict[str, Cursor]
-    rescan: bool
-    cursors: dict[str, Cursor] = field(default_factory=dict)  # of the folders that were read
-    replaced: set[str] = field(default_factory=set)  # the same name, with other UIDs
-    sightings: list[Sighting] = field(default_factory=list)
-    known: dict[bytes, Record] = field(default_factory=dict)  # of the messages that were seen
-    copied_to_inbox: list[Record] = field(default_factory=list)  # lately, while Junk had its own
-    # Of the copies in Junk that were looked for, whether each is still there.
-    in_junk: dict[Location, bool] = field(default_factory=dict)
-    new_since: float | None = None  # earlier arrival times are old mail's; None on the first pass
-    clocks: Clocks = field(default_factory=Clocks)
-    trash_stands_in: bool = False
-    unreadable_arrivals: int = 0
-    inbox_uidnext: int | None = None  # None unless INBOX was opened
-    problems: list[str] = field(default_factory=list)
+    rescan: bool  # every folder was read from the start
+    before: Mapping[str, Cursor]  # as the last pass left them, by wire name
+    cursors: Mapping[str, Cursor]  # of the folders that were read
+    replaced: frozenset[str]  # folders with a known name and other UIDs
+    sightings: Sequence[Sighting]
+    known: Mapping[bytes, Record]  # what the ledger has of the messages that were seen
+    copied_to_inbox: Sequence[Record]  # lately, while a copy stayed in Junk
+    in_junk: Mapping[Location, bool]  # whether each copy that was looked for is still there
+    new_since: float | None  # mail that arrived earlier is old; None on the first pass
+    clocks: Clocks
+    trash_stands_in: bool  # read mail in Trash is learned, for want of other good mail
+    unreadable_arrivals: int
+    inbox_uidnext: int | None  # None unless INBOX was opened
+    problems: Sequence[str]
 
     @property
     def vanished(self) -> list[str]:
-        listed = {folder.wire_name for folder in self.layout.roles}
-        return [name for name in self.before if name not in listed]
+        return vanished(self.before, self.layout)
 
     @property
     def departed(self) -> list[str]:
@@ -108,4 +112,11 @@ class Survey:
 
     @property
     def unfinished(self) -> bool:
+        """Whether arrivals were left for a later pass."""
         return any(cursor.new_since is not None for cursor in self.cursors.values())
+
+
+def vanished(before: Mapping[str, Cursor], layout: Layout) -> list[str]:
+    """The folders that have a cursor, and that the server no longer lists."""
+    listed = {folder.wire_name for folder in layout.roles}
+    return [name for name in before if name not in listed]

@@ -93,9 +93,11 @@ def test_an_upgrade_finds_out_that_all_mail_has_old_stamps(mailbox, untrained, m
     with untrained.state() as state:
         state.memos.rescan.put(Rescan(due=True))
 
-    for _ in range(2):
-        mailbox.deliver_all([stamped(spam(), 99) for _ in range(25)])
-        assert moved(untrained) == 25
+    untrained.run()
+
+    mailbox.deliver_all([stamped(spam(), 99) for _ in range(25)])
+
+    assert moved(untrained) == 25
 
 
 def test_mail_without_an_arrival_time_is_sorted_unless_plainly_old(mailbox, sorter, proxy):

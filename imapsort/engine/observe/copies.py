@@ -1,33 +1,40 @@
 """Asking the server whether copies of a message are still there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from imapsort.engine.observe.listing import Listing
 from imapsort.errors import CommandRefusedError
 from imapsort.imap.session import Session
+from imapsort.rules.facts import Record
 from imapsort.rules.folders import Folder, Layout
 from imapsort.rules.location import Location
-from imapsort.rules.survey import Cursor, Survey
-from imapsort.rules.whereabouts import copied_since, junk_copies_in_doubt
-from imapsort.store.state import State
+from imapsort.rules.survey import Cursor, Sighting
+from imapsort.rules.whereabouts import junk_copies_in_doubt
+from imapsort.store.ledger import Ledger
 
 PURGE_CHECKED = 500  # of the latest in Junk
 
 
 def check_junk_copies(
-    state: State, session: Session, survey: Survey, junk: Sequence[Listing]
-) -> None:
-    """Those whose going would make a rescue, and the latest of all once Junk has shrunk."""
-    wanted = junk_copies_in_doubt(survey.sightings, survey.known)
-    since = copied_since(state.row.health().last_success, survey.time)
-    survey.copied_to_inbox = state.ledger.copied_to_inbox_since(since)
-    wanted.update(filter(None, (each.location for each in survey.copied_to_inbox)))
+    ledger: Ledger,
+    session: Session,
+    layout: Layout,
+    junk: Sequence[Listing],
+    sightings: Sequence[Sighting],
+    known: Mapping[bytes, Record],
+    copied_to_inbox: Sequence[Record],
+) -> dict[Location, bool]:
+    """For some known copies in Junk, whether each is still there.
+
+    They are those whose going would make a rescue, and the latest of all once Junk has shrunk.
+    """
+    wanted = junk_copies_in_doubt(sightings, known)
+    wanted.update(each.location for each in copied_to_inbox if each.location)
     for listing in junk:
-        before = survey.before.get(listing.folder.wire_name)
-        if before and listing.opened.size < before.size + len(listing.news):
-            wanted.update(state.ledger.latest_in(listing.folder.wire_name, PURGE_CHECKED))
-    there = still_there(session, survey.layout, wanted)
-    survey.in_junk = {location: location in there for location in wanted}
+        if listing.before and listing.opened.size < listing.before.size + len(listing.news):
+            wanted.update(ledger.latest_in(listing.folder.wire_name, PURGE_CHECKED))
+    there = still_there(session, layout, wanted)
+    return {location: location in there for location in wanted}
 
 
 def still_there(session: Session, layout: Layout, locations: Iterable[Location]) -> set[Location]:

@@ -1,31 +1,36 @@
 """What is new in one folder."""
 
-import contextlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from imapsort.errors import CommandRefusedError
 from imapsort.imap.replies import Opened, Row
+from imapsort.rules import newness
 from imapsort.rules.facts import Mark
 from imapsort.rules.folders import Folder, Role
 from imapsort.rules.location import Location
-from imapsort.rules.survey import Appearance, Cursor, Survey
+from imapsort.rules.survey import Appearance, Cursor, Sighting
 
 MAX_REVISITS = 500
 
 
 @dataclass
 class Listing:
+    """Grows as the folder is listed and its mail is downloaded, and then gives the next cursor."""
+
     folder: Folder
     role: Role
     opened: Opened
     status: str | None
     filed_into: bool
+    before: Cursor | None  # where the last pass left off
     next_uid: int = 1
     news: dict[int, Appearance] = field(default_factory=dict)  # by UID
+    flags_reread: list[Sighting] = field(default_factory=list)  # of known mail
     revisit: dict[int, bool] = field(default_factory=dict)
     new_since: float | None = None
     among_spam: bool = False  # it is Junk or the unsure folder, renamed
+    was_refused: bool = False  # the server would not give its mail, so its cursor must stay
+    unreadable_arrivals: int = 0
+    problems: list[str] = field(default_factory=list)
 
     def add(self, row: Row, *, reread: bool, revisited: bool = False) -> None:
         self.next_uid = max(self.next_uid, row.uid + 1)
@@ -55,19 +60,26 @@ class Listing:
             undeleted=revisited and self.role is Role.INBOX,
         )
 
-    def try_again_later(self, uid: int, reread: bool, survey: Survey) -> None:
+    def try_again_later(self, uid: int, reread: bool) -> None:
+        """Leaves a message that could not be read to later passes, and reports it once."""
         self.revisit[uid] = reread
-        old = survey.before.get(self.folder.wire_name)
-        if not old or uid not in old.revisit:
+        if not self.before or uid not in self.before.revisit:
             self.status = None  # once more even if the folder does not change
-            survey.unreadable_arrivals += self.role is Role.INBOX and not reread
-            survey.problems.append(f"A message in {self.folder.name} could not be read.")
+            self.unreadable_arrivals += self.role is Role.INBOX and not reread
+            self.problems.append(f"A message in {self.folder.name} could not be read.")
 
-    def stop_before(self, uid: int, new_since: float) -> None:
-        """Leaves the rest to later passes, for which it is as new as it is now."""
-        self.news = {each: found for each, found in self.news.items() if each < uid}
-        self.revisit = {each: reread for each, reread in self.revisit.items() if each < uid}
-        self.next_uid, self.status, self.new_since = uid, None, new_since
+    def keep_arrivals(self, most: int, new_since: float | None) -> None:
+        """Leaves all after that many arrivals to later passes, where it will count as new too."""
+        new = sorted(uid for uid, each in self.news.items() if newness.is_new(each, new_since))
+        if len(new) > most:
+            stop = new[most]
+            self.news = {uid: each for uid, each in self.news.items() if uid < stop}
+            self.revisit = {uid: reread for uid, reread in self.revisit.items() if uid < stop}
+            self.next_uid, self.status, self.new_since = stop, None, new_since
+
+    def keep_latest_read(self, most: int) -> None:
+        read = sorted(uid for uid, each in self.news.items() if not each.untouched)
+        self.news = {uid: self.news[uid] for uid in read[-most:]}
 
     def cursor(self) -> Cursor:
         revisit = dict(sorted(self.revisit.items())[-MAX_REVISITS:])
@@ -81,14 +93,3 @@ class Listing:
             filed_into=self.filed_into,
             new_since=self.new_since,
         )
-
-
-@contextlib.contextmanager
-def unless_unreadable(folder: Folder, survey: Survey) -> Iterator[None]:
-    """Its cursor stays where it is. Without INBOX or Junk, though, nothing can be decided."""
-    try:
-        yield
-    except CommandRefusedError as error:
-        if folder in (survey.layout.inbox, survey.layout.junk):
-            raise
-        survey.problems.append(str(error))

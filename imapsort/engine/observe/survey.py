@@ -1,6 +1,6 @@
-"""Finds what has appeared on the server since the cursors were saved. Changes nothing there."""
+"""Takes the survey of a pass: all that has appeared on the server since the cursors were saved."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from imapsort.engine.observe import sampling
 from imapsort.engine.observe.changed_folders import Lister
@@ -14,7 +14,9 @@ from imapsort.learn.classifiers import Label
 from imapsort.rules import newness
 from imapsort.rules.folders import Layout, Role
 from imapsort.rules.interpret import DIGEST_DOMAIN, ENOUGH_GOOD_MAIL
-from imapsort.rules.survey import Appearance, Clocks, Cursor, Survey
+from imapsort.rules.survey import Appearance, Clocks, Cursor, Sighting, Survey
+from imapsort.rules.whereabouts import copied_since
+from imapsort.store.examples import Examples
 from imapsort.store.state import State
 
 DIGESTS_SOUGHT = 500  # among the latest in INBOX
@@ -24,56 +26,89 @@ _UNREAD_FOLDER = Cursor(Role.IGNORED, uidvalidity=0, next_uid=1, size=0, status=
 def observe(
     state: State, session: Session, layout: Layout, now: float, progress: Progress, *, rescan: bool
 ) -> Survey:
-    """Junk is read before INBOX, so that a message in motion ends up outside Junk."""
-    survey = Survey(layout, now, state.cursors.all(), rescan or state.memos.rescan.get().due)
-    lister = Lister(state.ledger, session, survey)
-    fetcher = Fetcher(session, survey, Downloader(state, session, now, progress))
+    """What is new on the server. With `rescan`, folders are read again from the start.
+
+    Junk is read before INBOX, so that a message which is being moved ends up outside Junk.
+    """
+    before, last_pass = state.cursors.all(), state.row.health().last_success
+    rescan = rescan or state.memos.rescan.get().due
+    lister = Lister(state.ledger, session, layout, before, now, rescan=rescan)
+    fetcher = Fetcher(session, layout, Downloader(state, session, now, progress))
 
     junk = lister.changed(layout.having(Role.JUNK) + layout.having(Role.UNSURE))
-    fetcher.fetch(junk)
-    fetcher.fetch(lister.changed(layout.having(Role.SENT)))
+    sightings = fetcher.fetch(junk)
+    sent = lister.changed(layout.having(Role.SENT))
+    sightings += fetcher.fetch(sent)
+
     kept = lister.changed(layout.having(Role.KEPT))
     # A kept copy of mail delivered just now must not be known before its original is.
     inbox = lister.changed([layout.inbox], anyway=any(each.news for each in kept))
-    _tell_new_from_old(state, session, survey, inbox)
-    fetcher.fetch(inbox + kept)
-    fetcher.fetch(_list_trash(state, survey, lister))
-    survey.known = state.ledger.get_all({sighting.key for sighting in survey.sightings})
-    check_junk_copies(state, session, survey, junk)
+    clocks, new_since = _tell_new_from_old(
+        state, session, inbox, before.get(layout.inbox.wire_name), last_pass, now
+    )
+    for listing in inbox:
+        listing.keep_arrivals(sampling.MAX_ARRIVALS, new_since)
+    sightings += fetcher.fetch(inbox + kept, new_since=new_since)
 
-    # So that mail which has long lain in one is no news when the folder's role changes.
-    for folder in layout.having(Role.IGNORED):
-        if survey.before.get(folder.wire_name) != _UNREAD_FOLDER:
-            survey.cursors[folder.wire_name] = _UNREAD_FOLDER
-    return survey
+    # Mail that goes to Trash takes a guess back. What was there before matters only to stand in.
+    trash = lister.changed(layout.having(Role.TRASH), old_mail=rescan)
+    trash_stands_in = bool(trash) and _is_short_of_good_mail(state.examples, sightings)
+    if trash_stands_in and last_pass is None:
+        trash = lister.changed(layout.having(Role.TRASH))
+        for listing in trash:
+            listing.keep_latest_read(sampling.MAX_TRASH)
+    sightings += fetcher.fetch(trash, trash_stands_in=trash_stands_in)
+
+    known = state.ledger.get_all({sighting.key for sighting in sightings})
+    copied = state.ledger.copied_to_inbox_since(copied_since(last_pass, now))
+    listings = junk + sent + inbox + kept + trash
+    return Survey(
+        layout=layout,
+        time=now,
+        rescan=rescan,
+        before=before,
+        cursors=_cursors(listings, layout, before),
+        replaced=frozenset(lister.replaced),
+        sightings=sightings,
+        known=known,
+        copied_to_inbox=copied,
+        in_junk=check_junk_copies(state.ledger, session, layout, junk, sightings, known, copied),
+        new_since=new_since,
+        clocks=clocks,
+        trash_stands_in=trash_stands_in,
+        unreadable_arrivals=sum(each.unreadable_arrivals for each in inbox),
+        inbox_uidnext=inbox[0].opened.uidnext if inbox else None,
+        problems=lister.problems + [problem for each in listings for problem in each.problems],
+    )
 
 
 def _tell_new_from_old(
-    state: State, session: Session, survey: Survey, inbox: Sequence[Listing]
-) -> None:
-    last_pass, now = state.row.health().last_success, survey.time
+    state: State,
+    session: Session,
+    inbox: Sequence[Listing],
+    cursor: Cursor | None,
+    last_pass: float | None,
+    now: float,
+) -> tuple[Clocks, float | None]:
+    """How the clocks stand now, and the earliest arrival time of new mail."""
     clocks = state.memos.clocks.get()
     news = [each for listing in inbox for each in listing.news.values()]
     if state.account.digest_every or state.memos.digests.get().awaited_id:
         news = _without_digests(session, news, clocks)
-    survey.clocks = compared = newness.compare_clocks(clocks, news, last_pass or now, now)
+    compared = newness.compare_clocks(clocks, news, last_pass or now, now)
     if last_pass is None:
-        return
-    cursor = survey.before.get(survey.layout.inbox.wire_name)
+        return compared, None
     since = newness.new_since(compared, clocks.newest, last_pass, now)
-    survey.new_since = since = min(since, (cursor and cursor.new_since) or since)
-    for listing in inbox:
-        new = sorted(uid for uid, each in listing.news.items() if newness.is_new(each, since))
-        if len(new) > sampling.MAX_ARRIVALS:
-            listing.stop_before(new[sampling.MAX_ARRIVALS], since)
+    return compared, min(since, (cursor and cursor.new_since) or since)
 
 
 def _without_digests(
     session: Session, news: Sequence[Appearance], clocks: Clocks
 ) -> list[Appearance]:
-    """The server stamps them by its own clock, which a fetching tool's mail may be days behind.
+    """The appearances in INBOX, which is open, less those of digests that would mislead.
 
-    INBOX is open. An imitation gains nothing: it is sorted all the same.
+    The server dates a digest by its own clock, and mail that a fetching tool brings may be days
+    behind that. An imitation of a digest gains nothing here, as it is sorted all the same.
     """
     uids = sorted(each.location.uid for each in news if newness.leaps_ahead(each, clocks))
     headers = session.peek(uids[-DIGESTS_SOUGHT:])
@@ -81,18 +116,19 @@ def _without_digests(
     return [each for each in news if each.location.uid not in ours]
 
 
-def _list_trash(state: State, survey: Survey, lister: Lister) -> list[Listing]:
-    """What goes there takes a guess back. Its old mail matters only as a stand-in."""
-    trash = survey.layout.having(Role.TRASH)
-    listings = lister.changed(trash, old_mail=survey.rescan)
-    if not listings:
-        return []
-    outside = (each for _, each, _ in survey.sightings if each.role in (Role.INBOX, Role.KEPT))
+def _is_short_of_good_mail(examples: Examples, sightings: Sequence[Sighting]) -> bool:
+    outside = (each for _, each, _ in sightings if each.role in (Role.INBOX, Role.KEPT))
     read = sum(not each.untouched for each in outside)
-    survey.trash_stands_in = state.examples.count()[Label.HAM] + read < ENOUGH_GOOD_MAIL
-    if survey.trash_stands_in and survey.new_since is None:
-        listings = lister.changed(trash)
-        for listing in listings:
-            read_there = sorted(uid for uid, each in listing.news.items() if not each.untouched)
-            listing.news = {uid: listing.news[uid] for uid in read_there[-sampling.MAX_TRASH :]}
-    return listings
+    return examples.count()[Label.HAM] + read < ENOUGH_GOOD_MAIL
+
+
+def _cursors(
+    listings: Sequence[Listing], layout: Layout, before: Mapping[str, Cursor]
+) -> dict[str, Cursor]:
+    """The new cursor of each folder that was read, or has just come to be ignored."""
+    cursors = {each.folder.wire_name: each.cursor() for each in listings if not each.was_refused}
+    # With one, mail that has long lain there is not taken for news when the role changes again.
+    for folder in layout.having(Role.IGNORED):
+        if before.get(folder.wire_name) != _UNREAD_FOLDER:
+            cursors[folder.wire_name] = _UNREAD_FOLDER
+    return cursors

@@ -2,11 +2,12 @@
 
 import sqlite3
 
-from imapsort.store.migrations.version3 import memos, speakers
+from imapsort.store.migrations.version3 import intents, memos, speakers
 
 
 def migrate(connection: sqlite3.Connection) -> None:
     memos.migrate(connection)  # first, as it makes the table of accounts anew
+    intents.migrate(connection)
     # Models are a cache of the ledger, and these were built by other rules.
     connection.execute("DELETE FROM snapshots")
     connection.execute("DELETE FROM models")
