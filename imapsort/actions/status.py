@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from imapsort.engine.digest import closest_calls, uncorrected
+from imapsort.engine.gather import closest_calls, uncorrected
 from imapsort.engine.troubles import Halt, halt_of, stoppages
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import LeftOut

@@ -13,7 +13,7 @@ from imapsort.cli import accounts, events, output, prompts
 from imapsort.cli.options import span, whole_number
 from imapsort.config.settings import Account
 from imapsort.engine.access import open_session
-from imapsort.engine.digest import BEYOND_DOUBT
+from imapsort.engine.gather import BEYOND_DOUBT
 from imapsort.engine.progress import Progress
 from imapsort.errors import UsageError
 from imapsort.store.log import Event

@@ -8,7 +8,8 @@ from imapsort.cli import accounts, output
 from imapsort.config.settings import Account
 from imapsort.digest.content import Digest
 from imapsort.digest.render import as_text
-from imapsort.engine.digest import gather
+from imapsort.engine.digest import troubles_of
+from imapsort.engine.gather import gather
 from imapsort.engine.progress import Progress
 from imapsort.rules.facts import DAY
 from imapsort.store.state import open_for_reading
@@ -19,7 +20,7 @@ def digest(arguments: Namespace) -> int:
         now = time.time()
         with open_for_reading(account) as state:
             since = state.memos.digests.get().made_at or now - (account.digest_every or DAY)
-            return gather(state, since, now, state.memos.passes.get().problems)
+            return gather(state, since, now, troubles_of(state, state.memos.passes.get().problems))
 
     outcomes = accounts.serve(accounts.chosen(arguments), job)
     if arguments.json:

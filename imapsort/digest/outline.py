@@ -1,19 +1,21 @@
 """A digest's words, order and limits, shared by its text and its HTML. All of it is harmless."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from imapsort.digest.content import Digest, Item
+from imapsort.digest.content import Digest, Item, Publisher
 from imapsort.digest.harmless import harmless
 
-# Rows in each section. The full digest stays well under the 102 KB at which Gmail clips a message.
+# Rows in each section. The full digest stays under the 102 KB at which Gmail clips a message.
 MAX_TO_CHECK = 10
-MAX_OTHERS = 20
+MAX_JUNKED = 20
+MAX_OTHERS = 10
+MAX_PUBLISHERS = 8
 MAX_TROUBLES = 5
 
 # Characters.
-_NAME, _ADDRESS, _SUBJECT, _REASON, _TROUBLE = 40, 60, 100, 200, 400
+_NAME, _ADDRESS, _SUBJECT, _REASON, _BRIEF_REASON, _TROUBLE = 40, 60, 100, 200, 100, 400
 
 _LEGEND = (
     "imapsort learns from your drags. The dots in addresses are raised, so that none is a link."
@@ -22,6 +24,9 @@ _SHADOW = (
     "Shadow mode: nothing was moved. This is what imapsort would have done. "
     "To let it, run `imapsort mode live`."
 )
+_BRING_BACK = "If you want one, drag it from {} to your inbox."
+_TEACH = "These were left in place. Drag spam to {}, and read or file good mail."
+_OF_ANOTHER = "This is about the mailbox of {}. The folders that it names are there, not here."
 _ONLY_LOGGED = "Not listed: {:,} that shadow mode left in place. `imapsort log` has them."
 
 
@@ -36,13 +41,24 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
+class Tally:
+    """One line for all of one sender's mailings."""
+
+    name: str
+    address: str
+    count: str
+    is_new: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Section:
     title: str
     advice: str
     to_check: bool  # it may well hold a mistake
     total: int
-    rows: list[Row]
+    rows: Sequence[Row | Tally]
     more: str  # empty if all are shown
+    is_warning: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,18 +75,23 @@ class Outline:
 
 def outline(digest: Digest) -> Outline:
     account, junk = harmless(digest.account, _NAME), harmless(digest.junk_folder, _NAME)
-    sections = [section for section in _sections(digest, junk) if section.total]
+    impostors = _impostors(digest, junk)
+    every = [impostors, *_to_check(digest, junk), *_others(digest, junk)]
+    sections = [section for section in every if section.total]
     to_check = sum(section.total for section in sections if section.to_check)
+    filed = len(digest.filed) + sum(each.count for each in digest.mailings)
     junked = len(digest.close_calls) + len(digest.junked)
     would = "would have been " if digest.shadow else ""
     news = [
         "needs attention" if digest.troubles else "",
+        _plural(impostors.total, "possible impostor") if impostors.total else "",
         f"{to_check:,} to check" if to_check else "",
         f"{junked:,} {would}junked" if junked else "",
-        f"{len(digest.filed):,} {would}filed" if digest.filed else "",
+        f"{filed:,} {would}filed" if filed else "",
         f"{len(digest.rescued):,} {would}brought back" if digest.rescued else "",
     ]
     notices = [
+        _OF_ANOTHER.format(_address(digest.address)) * bool(digest.recipient),
         _SHADOW * digest.shadow,
         _ONLY_LOGGED.format(digest.only_logged) * bool(digest.only_logged),
         "imapsort needs your attention: see the end of this digest." * bool(digest.troubles),
@@ -82,7 +103,7 @@ def outline(digest: Digest) -> Outline:
         headline=_headline(digest, to_check),
         notices=list(filter(None, notices)),
         sections=sections,
-        counts=_counts(digest, junked, would),
+        counts=_counts(digest, junked, filed, would),
         troubles=_troubles(digest.troubles),
         legend=_LEGEND if sections else "",
     )
@@ -90,90 +111,139 @@ def outline(digest: Digest) -> Outline:
 
 def _headline(digest: Digest, to_check: int) -> str:
     if to_check:
-        return f"{to_check:,} message{'s' * (to_check != 1)} to check"
+        return f"{_plural(to_check, 'message')} to check"
     if digest.troubles:
         return "Something needs mending"
     return "Nothing to report" if digest.is_empty else "No close calls"
 
 
-def _sections(digest: Digest, junk: str) -> Iterator[Section]:
-    unsure = harmless(digest.unsure_folder or "", _NAME)
+def _impostors(digest: Digest, junk: str) -> Section:
+    """Those that the user may yet believe come first."""
+    lists = (digest.warned, digest.set_aside, digest.waiting, digest.junked, digest.repeated)
+    found = sorted(
+        (each for items in lists for each in items if each.is_impostor),
+        key=lambda each: (bool(each.folder), each.folder == digest.junk_folder, -each.time),
+    )
 
+    def where(item: Item) -> str:
+        if not item.folder or digest.shadow:
+            return "it was not moved"
+        return f"it is in {harmless(item.folder, _NAME)}"
+
+    return Section(
+        "Possible impostors",
+        "Before you answer or pay, ask the sender in a way that you have used before. "
+        f"Drag a fake to {junk}, and real mail to your inbox.",
+        to_check=True,
+        total=len(found),
+        rows=[_row(each, _reason(each), where(each)) for each in found[:MAX_TO_CHECK]],
+        more=_more(len(found[MAX_TO_CHECK:])),
+        is_warning=True,
+    )
+
+
+def _to_check(digest: Digest, junk: str) -> list[Section]:
+    """The section with the likeliest mistake comes first."""
+    unsure = harmless(digest.unsure_folder or "", _NAME)
+    bring_back, teach = _BRING_BACK.format(junk), _TEACH.format(junk)
+    sort_out = f"Drag good mail to your inbox, and spam to {junk}."
+    close, aside = ("Junked, but a close call", bring_back), (f"Set aside in {unsure}", sort_out)
+    if digest.shadow:
+        close = ("Would have junked, as a close call", teach)
+        aside = (f"Would have set aside in {unsure}", teach)
+    lists = {
+        ("Looks good, but your provider junked it", bring_back): digest.provider_junked,
+        close: digest.close_calls,
+        aside: digest.set_aside,
+        (f"Still waiting in {unsure}", sort_out): digest.waiting,
+        (f"In {junk}, from a digest that you have not read", bring_back): digest.repeated,
+    }
+    ranked = []
+    for words, items in lists.items():
+        # In these two, what has no probability is what the provider junked.
+        unscored = 0 if items is digest.provider_junked or items is digest.repeated else 1
+        if ordered := _likeliest_good_first(items, unscored):
+            shown = ordered[:MAX_TO_CHECK]
+            rows = [_row(each, _chance(each.probability), _reason(each)) for each in shown]
+            section = Section(*words, True, len(ordered), rows, _more(len(ordered) - len(shown)))
+            ranked.append((_probability(ordered[0], unscored), section))
+    return [section for _, section in sorted(ranked, key=lambda each: each[0])]
+
+
+def _others(digest: Digest, junk: str) -> list[Section]:
     def either(live: str, in_shadow: str) -> str:
         return in_shadow if digest.shadow else live
 
-    bring_back = f"If you want one, drag it from {junk} to your inbox."
-    teach = f"These were left in place. Drag spam to {junk}, and read or file good mail."
-    yield _section(
-        "Looks good, but your provider junked it",
-        bring_back,
-        _likeliest_good_first(digest.provider_junked, unscored=0),
-        to_check=True,
-        usual_folder=digest.junk_folder,
-    )
-    yield _section(
-        either("Junked, but a close call", "Would have junked, as a close call"),
-        either(bring_back, teach),
-        _likeliest_good_first(digest.close_calls),
-        to_check=True,
-    )
-    yield _section(
-        either(f"Set aside in {unsure}", f"Would have set aside in {unsure}"),
-        either(f"Drag good mail to your inbox, and spam to {junk}.", teach),
-        _likeliest_good_first(digest.set_aside),
-        to_check=True,
-    )
-    yield _section(
-        either(f"Brought back from {junk}", f"Would have brought back from {junk}"),
-        either(f"If one is spam, drag it to {junk}.", bring_back),
-        _newest_first(digest.rescued),
-    )
-    yield _section(
-        either("Junked", "Would have junked"),
-        either(bring_back, teach),
-        _likeliest_good_first(digest.junked),
-    )
-    yield _section(
-        either("Filed", "Would have filed"),
-        either(
-            "If one is in the wrong folder, drag it to the right one.",
-            "Drag each where it belongs.",
+    def section(title: str, advice: str, items: list[Item], limit: int = MAX_OTHERS) -> Section:
+        rows = [_row(each, folder(each), _reason(each, _BRIEF_REASON)) for each in items[:limit]]
+        return Section(title, advice, False, len(items), rows, _more(len(items) - len(rows)))
+
+    def folder(item: Item) -> str:
+        return f"folder {harmless(item.folder, _NAME)}" if item in digest.filed else ""
+
+    bring_back = _BRING_BACK.format(junk)
+    return [
+        section(
+            either(f"Brought back from {junk}", f"Would have brought back from {junk}"),
+            either(f"If one is spam, drag it to {junk}.", bring_back),
+            _likeliest_good_first(digest.rescued)[::-1],
         ),
-        _newest_first(digest.filed),
-        usual_folder="",
+        section(
+            either("Junked", "Would have junked"),
+            either(bring_back, _TEACH.format(junk)),
+            _likeliest_good_first(digest.junked),
+            MAX_JUNKED,
+        ),
+        section(
+            either("Filed", "Would have filed"),
+            either(
+                "If one is in the wrong folder, drag it to the right one.",
+                "Drag each where it belongs.",
+            ),
+            sorted(digest.filed, key=lambda each: -each.time),
+        ),
+        _mailings(digest),
+    ]
+
+
+def _mailings(digest: Digest) -> Section:
+    folder = harmless(digest.mailings_folder or "", _NAME)
+    ranked = sorted(digest.mailings, key=lambda each: (not each.is_new, -each.count, each.sender))
+    rest = ranked[MAX_PUBLISHERS:]
+    more = f"and {sum(each.count for each in rest):,} from {_plural(len(rest), 'other sender')}"
+    return Section(
+        f"Would have moved to {folder}" if digest.shadow else f"Moved to {folder}",
+        "These mailings were left in place."
+        if digest.shadow
+        else "Drag one to your inbox, and that sender's mailings will stay there.",
+        to_check=False,
+        total=sum(each.count for each in ranked),
+        rows=[
+            Tally(*_sender(each), f"{each.count:,}", each.is_new)
+            for each in ranked[:MAX_PUBLISHERS]
+        ],
+        more=more if rest else "",
     )
 
 
-def _section(
-    title: str,
-    advice: str,
-    items: Sequence[Item],
-    *,
-    to_check: bool = False,
-    usual_folder: str | None = None,
-) -> Section:
-    """Given `usual_folder`, a row names its folder if that is another one."""
-    shown = items[: MAX_TO_CHECK if to_check else MAX_OTHERS]
-    rows = [_row(item, to_check, usual_folder not in (None, item.folder)) for item in shown]
-    return Section(title, advice, to_check, len(items), rows, _more(len(items) - len(shown)))
-
-
-def _row(item: Item, with_probability: bool, with_folder: bool) -> Row:
-    chance = item.probability if with_probability else None
-    why = [
-        f"folder {harmless(item.folder, _NAME)}" if with_folder else "",
-        "" if chance is None else _chance(chance),
-        harmless(item.reason, _REASON).removesuffix("."),
-    ]
-    name, address = harmless(item.name, _NAME), _address(item.sender)
+def _row(item: Item, *why: str) -> Row:
     return Row(
-        name=name if name.casefold() != address.casefold() else "",
-        address=address,
+        *_sender(item),
         subject=harmless(item.subject, _SUBJECT) or "(no subject)",
         when=_day(item.time),
         why="; ".join(filter(None, why)),
         id=item.id,
     )
+
+
+def _reason(item: Item, limit: int = _REASON) -> str:
+    return harmless(item.reason, limit).removesuffix(".")
+
+
+def _sender(source: Item | Publisher) -> tuple[str, str]:
+    """The name, unless it only repeats the address, and the address."""
+    name, address = harmless(source.name, _NAME), _address(source.sender)
+    return name if name.casefold() != address.casefold() else "", address
 
 
 def _address(sender: str) -> str:
@@ -183,27 +253,29 @@ def _address(sender: str) -> str:
     return harmless(sender, _ADDRESS) or "(no sender)"
 
 
-def _chance(probability: float) -> str:
+def _chance(probability: float | None) -> str:
+    if probability is None:
+        return ""
     percent = "under 1%" if probability < 0.01 else "over 99.9%" if probability > 0.999 else ""
     return f"{percent or format(probability, '.1%' if probability > 0.99 else '.0%')} spam"
 
 
 def _likeliest_good_first(items: Sequence[Item], unscored: float = 1) -> list[Item]:
-    """What has no probability was decided by its sender, and so is not in doubt."""
-    return sorted(
-        items, key=lambda each: unscored if each.probability is None else each.probability
-    )
+    """Less the impostors, which have their own section."""
+    others = (each for each in items if not each.is_impostor)
+    return sorted(others, key=lambda each: _probability(each, unscored))
 
 
-def _newest_first(items: Sequence[Item]) -> list[Item]:
-    return sorted(items, key=lambda each: -each.time)
+def _probability(item: Item, unscored: float) -> float:
+    """What has none was decided by its sender, and so is not in doubt."""
+    return unscored if item.probability is None else item.probability
 
 
-def _counts(digest: Digest, junked: int, would: str) -> list[tuple[str, str]]:
+def _counts(digest: Digest, junked: int, filed: int, would: str) -> list[tuple[str, str]]:
     always = [(digest.arrived, "arrived"), (junked, f"{would}junked")]
     if_any = [
         (len(digest.set_aside), f"{would}set aside"),
-        (len(digest.filed), f"{would}filed"),
+        (filed, f"{would}filed"),
         (digest.corrections, "dragged" if digest.shadow else "corrected"),
     ]
     return [(f"{n:,}", what) for n, what in always + [each for each in if_any if each[0]]]
@@ -213,6 +285,10 @@ def _troubles(troubles: Sequence[str]) -> list[str]:
     distinct = list(dict.fromkeys(troubles))
     shown = [harmless(trouble, _TROUBLE) for trouble in distinct[:MAX_TROUBLES]]
     return list(filter(None, [*shown, _more(len(distinct) - len(shown))]))
+
+
+def _plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _more(number: int) -> str:

@@ -5,7 +5,7 @@ Many clients drop the style sheet, so it holds only the dark colours.
 
 from html import escape
 
-from imapsort.digest.outline import Outline, Row, Section
+from imapsort.digest.outline import Outline, Row, Section, Tally
 
 # By class: the property, and its value in light and in dark.
 _COLOURS = {
@@ -21,6 +21,7 @@ _COLOURS = {
 _FONT = "-apple-system,BlinkMacSystemFont,'Segoe UI',Roboto,Inter,Helvetica,Arial,sans-serif"
 _SMALL = "font-size:13px"
 _CARD = "border-radius:12px;overflow:hidden"
+_HEADING = "margin:22px 0 0;font-size:16px;font-weight:600"
 _WRAP = "word-wrap:break-word;overflow-wrap:anywhere"
 _DARK = "".join(f".{name}{{{what}:{dark}!important}}" for name, (what, _, dark) in _COLOURS.items())
 
@@ -54,7 +55,7 @@ def page(outline: Outline) -> str:
 
 
 def _section(section: Section) -> str:
-    rows = [(_row_to_check if section.to_check else _brief_row)(row) for row in section.rows]
+    rows = [_any_row(row, section) for row in section.rows]
     if section.more:
         rows.append(_text(section.more, "soft", _SMALL))
     padding = f"padding:{11 if section.to_check else 8}px 14px"
@@ -65,19 +66,36 @@ def _section(section: Section) -> str:
     total = _text(f"{section.total:,}", "soft", "font-weight:400", "span")
     title = f"{escape(section.title)}&ensp;{total}"
     return (
-        _box(title, "ink", "margin:22px 0 0;font-size:16px;font-weight:600", "h2")
+        _box(title, "red" if section.is_warning else "ink", _HEADING, "h2")
         + _text(section.advice, "soft", f"margin:1px 0 8px;{_SMALL}")
         + _box("\n".join(ruled), "card", _CARD)
     )
 
 
-def _row_to_check(row: Row) -> str:
+def _any_row(row: Row | Tally, section: Section) -> str:
+    if isinstance(row, Tally):
+        return _tally(row)
+    if section.to_check:
+        return _row_to_check(row, "red" if section.is_warning else "amber")
+    return _brief_row(row)
+
+
+def _tally(tally: Tally) -> str:
+    new = _text("new", "amber", "", "span") + "&ensp;" if tally.is_new else ""
+    return (
+        _box(new + tally.count, "soft", f"float:right;padding:1px 0 0 10px;{_SMALL}")
+        + (_text(tally.name, "ink", "font-size:14px", "span") + " " if tally.name else "")
+        + _text(tally.address, "soft", "font-size:12px", "span")
+    )
+
+
+def _row_to_check(row: Row, colour: str) -> str:
     sender = (_text(each, "soft", "", "span") for each in (row.name, row.address) if each)
     return (
         _box(escape(row.when), "soft", f"float:right;padding:2px 0 0 10px;{_SMALL}")
         + _text(row.subject, "ink", "font-weight:600")
         + _box(" – ".join(sender), "soft", f"clear:both;{_SMALL}")
-        + _text(row.why[:1].upper() + row.why[1:], "amber", f"margin-top:3px;{_SMALL}")
+        + _text(row.why[:1].upper() + row.why[1:], colour, f"margin-top:3px;{_SMALL}")
     )
 
 

@@ -6,7 +6,7 @@ from email.policy import SMTP
 from email.utils import formatdate
 
 from imapsort.digest.content import Digest
-from imapsort.digest.outline import Row, Section, outline
+from imapsort.digest.outline import Row, Section, Tally, outline
 from imapsort.digest.page import page
 
 # Under a name that can never exist (RFC 2606), so that a reply reaches no one.
@@ -45,8 +45,8 @@ def as_message(digest: Digest, message_id: str) -> bytes:
     message = EmailMessage(SMTP.clone(refold_source="none"))
     message["From"] = SENDER
     # Raw, or the library would encode a long one. A login need not be an address at all.
-    if _PLAIN_ADDRESS.fullmatch(digest.address):
-        message.set_raw("To", digest.address)
+    if _PLAIN_ADDRESS.fullmatch(address := digest.recipient or digest.address):
+        message.set_raw("To", address)
     message.set_raw("Message-ID", f"<{identity[1]}>")
     # The library would decode an encoded word in the account's name.
     message["Subject"] = outline(digest).subject.replace("=?", "= ?")
@@ -60,12 +60,20 @@ def as_message(digest: Digest, message_id: str) -> bytes:
 
 def _section(section: Section) -> str:
     heading = f"== {section.title} ({section.total:,}) ==\n{section.advice}"
-    rows = [_row(row) for row in section.rows]
-    return "\n\n".join(filter(None, [heading, *rows, section.more]))
+    rows = [_row(each) for each in section.rows if isinstance(each, Row)]
+    tallies = "\n".join(_tally(each) for each in section.rows if isinstance(each, Tally))
+    return "\n\n".join(filter(None, [heading, *rows, tallies, section.more]))
+
+
+def _tally(tally: Tally) -> str:
+    return f"* {tally.count} from {_sender(tally)}{', a new sender' * tally.is_new}"
+
+
+def _sender(row: Row | Tally) -> str:
+    return f"{row.name} ({row.address})" if row.name else row.address
 
 
 def _row(row: Row) -> str:
     """Text from mail never starts a line, where it could pass for a heading or for advice."""
-    sender = f"{row.name} ({row.address})" if row.name else row.address
     details = [row.when, row.why, "" if row.id is None else f"ID {row.id}"]
-    return f"* {row.subject}\n  From {sender}\n  {'; '.join(filter(None, details))}"
+    return f"* {row.subject}\n  From {_sender(row)}\n  {'; '.join(filter(None, details))}"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from imapsort.engine import digest, handover, upkeep
+from imapsort.engine import handover, upkeep
 from imapsort.engine.standing import Standings
 from imapsort.engine.trainer import Trainer
 from imapsort.learn.classifiers import Label
@@ -25,7 +25,7 @@ def recall(state: State, survey: Survey) -> Known:
     known = Known(
         state.intents.all(),
         is_protected=lambda record: standings.of(record).protected,
-        awaited_digest=state.memos.digests.get().awaited_id,
+        awaited=state.posted.awaited() if survey.sightings else (),
     )
     if any(each.role is Role.TRASH for _, each, _ in survey.sightings):
         known = known._replace(good_examples=state.examples.count()[Label.HAM])
@@ -125,8 +125,7 @@ def commit_changes(state: State, survey: Survey, changes: Changes) -> None:
         state.downloads.clear()
         handover.note_survey(state.memos, survey, changes, state.account.folders)
         upkeep.note_growth(state.memos.growth, len(changed))
-        if changes.digest_seen:
-            digest.note_seen(state.memos.digests)
+        state.posted.note_seen(changes.ours_seen)
 
 
 def _unconfirmed(state: State, left_junk: Sequence[Record]) -> list[Record]:

@@ -29,7 +29,7 @@ class Channel:
         self.account = account
         self.capabilities: frozenset[str] = frozenset()  # empty until the login
         self.batch_size = UIDS_PER_COMMAND
-        self._stop = stop
+        self.stop = stop
         self._tried_compression = False
 
     @functools.cached_property
@@ -53,7 +53,7 @@ class Channel:
 
     @contextlib.contextmanager
     def doing(self, what: str, *, stoppable: bool = True, cure: str = "") -> Iterator[None]:
-        if stoppable and self._stop.is_set():
+        if stoppable and self.stop.is_set():
             raise StoppedError
         try:
             yield

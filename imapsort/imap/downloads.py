@@ -27,14 +27,12 @@ def downloads(
         yield batch, bodies
 
 
-def peek(channel: Channel, uids: Sequence[int]) -> dict[int, bytes]:
+def peek(channel: Channel, uids: Sequence[int], fields: str) -> dict[int, bytes]:
     channel.expect_bytes(len(uids) * _USUAL_PEEK_BYTES)
     found: dict[int, bytes] = {}
     for batch in channel.batches(uids):
         with channel.doing("send headers"):
-            command = _request(
-                channel, batch, "[HEADER.FIELDS (FROM SUBJECT LIST-ID)]", _MAX_PEEK_BYTES
-            )
+            command = _request(channel, batch, f"[HEADER.FIELDS ({fields})]", _MAX_PEEK_BYTES)
             channel.transport.finish()
         found |= _bodies(command, batch)
         if channel.refusal_of(command, "send headers") and not found:

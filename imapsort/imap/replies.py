@@ -47,8 +47,12 @@ class Row(NamedTuple):
         return "\\seen" in self.flags
 
     @property
+    def flagged(self) -> bool:
+        return "\\flagged" in self.flags
+
+    @property
     def answered_or_flagged(self) -> bool:
-        return "\\answered" in self.flags or "\\flagged" in self.flags
+        return "\\answered" in self.flags or self.flagged
 
     @property
     def junk_keyword(self) -> bool:

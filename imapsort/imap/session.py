@@ -99,9 +99,9 @@ class Session:
         """Those of these messages that are read, answered or flagged."""
         return self._rows.touched(uids)
 
-    def peek(self, uids: Sequence[int]) -> dict[int, bytes]:
-        """The From, Subject and List-Id lines of each message, as far as the server gives them."""
-        return downloads.peek(self.channel, uids)
+    def peek(self, uids: Sequence[int], fields: str = "FROM SUBJECT LIST-ID") -> dict[int, bytes]:
+        """These header lines of each message, as far as the server gives them."""
+        return downloads.peek(self.channel, uids, fields)
 
     def downloads(
         self, batches: Sequence[Sequence[int]], size: int

@@ -54,6 +54,7 @@ class Layout(NamedTuple):
     to_create: dict[str, str]  # by key, `unsure` or `mailings`: a name that the server lacks
     problems: tuple[str, ...]  # none of which stops the sorting of spam
     mailings: Folder | None = None  # a kept folder
+    trash: Folder | None = None  # where old digests go
 
     def having(self, role: Role) -> list[Folder]:
         return [folder for folder, its_role in self.roles.items() if its_role is role]

@@ -25,7 +25,7 @@ class Known(NamedTuple):
     intents: Sequence[Intent] = ()
     is_protected: Callable[[Record], bool] = lambda _: False
     good_examples: int = ENOUGH_GOOD_MAIL
-    awaited_digest: str | None = None  # its Message-ID
+    awaited: Collection[str] = ()  # the Message-IDs of our own messages, until each is seen
     usually_stamped_earlier: float = 0.0  # the share of this mailbox's mail that is
     lately_stamped_earlier: int = 0
 
@@ -45,7 +45,7 @@ class Changes:
     intents: list[Intent] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
     renames: dict[str, str] = field(default_factory=dict)
-    digest_seen: bool = False
+    ours_seen: set[str] = field(default_factory=set)  # of those awaited
     old_unread: int = 0  # put into INBOX, and left alone
     stamped_earlier: int = 0
 
@@ -75,9 +75,12 @@ def interpret(survey: Survey, known: Known) -> Changes:
                 updated = updated._replace(facts=updated.facts.marked(*marks))
         elif download and (first := _first_sight(record, sightings, download, survey, known)):
             updated, arrivals = first
-            if not changes.digest_seen and download.message_id == known.awaited_digest:
+            if (
+                download.message_id in known.awaited
+                and download.message_id not in changes.ours_seen
+            ):
                 updated, arrivals = updated._replace(facts=updated.facts.marked(Mark.NOT_MAIL)), []
-                changes.digest_seen = True
+                changes.ours_seen.add(download.message_id)
             changes.arrivals += arrivals
             changes.old_unread += not arrivals and _was_passed_over(updated, appearances)
             came_now = arrivals or not appearances[0].reread
@@ -132,7 +135,7 @@ def _first_sight(
 ) -> tuple[Record, list[Arrival]] | None:
     appearances, now = [each.appearance for each in sightings], survey.time
     step = steps.first_step(appearances, now)
-    is_digest = download.message_id == known.awaited_digest
+    is_digest = download.message_id in known.awaited
     if step.place is Place.TRASH and not survey.trash_stands_in and not is_digest:
         return None
     arrived = min(appearances[0].arrived or download.stamp or now, now)

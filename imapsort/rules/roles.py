@@ -62,7 +62,14 @@ def assign_roles(
     taken = special | {
         each for each, role in roles.items() if role not in (Role.KEPT, Role.IGNORED)
     }
-    return _with_targets(Layout(inbox, junk, roles, None, {}, {}, ()), choices, taken, last_known)
+    trashes = _matching(choices.trash, folders) if choices.trash else folders
+    trash = min(
+        (each for each in trashes if roles[each] is Role.TRASH),
+        key=lambda each: "\\trash" not in each.flags,
+        default=None,
+    )
+    layout = Layout(inbox, junk, roles, None, {}, {}, (), trash=trash)
+    return _with_targets(layout, choices, taken, last_known)
 
 
 def _with_targets(
@@ -102,8 +109,13 @@ def _with_targets(
     unsure = claim("unsure", choices.unsure, Role.UNSURE)
     mailings = claim("mailings", choices.mailings, Role.KEPT)
     filing = {name: it for name in choices.file_into if (it := claim("file_into", name, Role.KEPT))}
-    return Layout(
-        layout.inbox, layout.junk, roles, unsure, filing, to_create, tuple(problems), mailings
+    return layout._replace(
+        roles=roles,
+        unsure=unsure,
+        mailings=mailings,
+        filing=filing,
+        to_create=to_create,
+        problems=tuple(problems),
     )
 
 

@@ -28,8 +28,6 @@ class Brake(NamedTuple):
 
 class Digests(NamedTuple):
     made_at: float | None = None  # the last one, or when the setting was first seen
-    awaited_id: str | None = None  # the Message-ID of one that has not been seen on the server
-    unsent_at: float | None = None  # when that was made, until the server is known to have it
     empty_at: int | None = None  # the ledger's revision when there was nothing to tell
 
 

@@ -48,6 +48,12 @@ class Review(Records):
             and each.facts.steps[0].time > since
         ]
 
+    def speakers_before(self, time: float) -> set[str]:
+        """Those with mail that had been sorted by then, or that came before imapsort did."""
+        sql = """SELECT DISTINCT speaker FROM ledger
+            WHERE account = ?1 AND coalesce(assessed_at, arrived) <= ?2"""
+        return {speaker for (speaker,) in self._run(sql, time)}
+
     def left_out(self) -> dict[bytes, str]:
         sql = "SELECT key, left_out FROM ledger WHERE account = ?1 AND left_out IS NOT NULL"
         return dict(self._run(sql))

@@ -16,6 +16,7 @@ from imapsort.store.log import Log
 from imapsort.store.memos import Memos
 from imapsort.store.models import Models
 from imapsort.store.pending import Arrivals, Intents
+from imapsort.store.posted import PostedMail
 from imapsort.store.pruning import Pruning
 from imapsort.store.review import Review
 from imapsort.store.senders import Senders
@@ -30,7 +31,7 @@ class State:
 
     def __init__(self, connection: sqlite3.Connection, account: Account, scratch: bool) -> None:
         self._connection = connection
-        self._id = own = accounts.find_or_add(connection, account)
+        self.id = own = accounts.find_or_add(connection, account)
         found = (accounts.find(connection, other) for other in account.shares_with)
         self.group = sorted(filter(None, found))  # the others in it
         self.account = account
@@ -48,6 +49,7 @@ class State:
         self.arrivals = Arrivals(connection, own)
         self.intents = Intents(connection, own)
         self.strikes = Strikes(connection, own)
+        self.posted = PostedMail(connection, own)
         self.log = Log(connection, own)
 
     def transaction(self) -> contextlib.AbstractContextManager[None]:
@@ -80,7 +82,7 @@ class State:
 
     def _beside(self, suffix: str) -> Path:
         """A file of the account's own, beside the state file."""
-        return Path(f"{self.account.database.resolve()}.{self._id}.{suffix}")
+        return Path(f"{self.account.database.resolve()}.{self.id}.{suffix}")
 
 
 @contextlib.contextmanager

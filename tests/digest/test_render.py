@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from imapsort.digest.content import Digest, Item
-from imapsort.digest.outline import MAX_OTHERS, MAX_TO_CHECK, MAX_TROUBLES
+from imapsort.digest.content import Digest, Item, Publisher
+from imapsort.digest.outline import MAX_JUNKED, MAX_PUBLISHERS, MAX_TO_CHECK, MAX_TROUBLES
 from imapsort.digest.render import as_html, as_message, as_text
 from tests.digest.test_harmless import LINK
 
@@ -78,14 +78,14 @@ def test_the_least_certain_are_kept_when_a_list_is_cut(shown):
     digest = replace(
         EMPTY,
         close_calls=[item("Blocked", None), *sure, item("Doubtful", 0.62)],
-        junked=[item("Plain")] * (MAX_OTHERS + 3),
+        junked=[item("Plain")] * (MAX_JUNKED + 3),
         troubles=[f"Fault {number}." for number in range(MAX_TROUBLES + 2)] * 2,
     )
 
     text = shown(digest)
 
     assert in_order(text, "Doubtful", "62% spam", "Sure", "99.9% spam")
-    assert (text.count("Sure"), text.count("Plain")) == (MAX_TO_CHECK - 1, MAX_OTHERS)
+    assert (text.count("Sure"), text.count("Plain")) == (MAX_TO_CHECK - 1, MAX_JUNKED)
     assert re.findall(r"and ([\d,]+) more", text) == [f"{1502 - MAX_TO_CHECK:,}", "3", "2"]
 
 
@@ -101,12 +101,60 @@ def test_shadow_claims_no_move(shown):
     assert "would" not in shown(full()).lower()
 
 
+@both_parts
+def test_impostors_come_first_and_those_in_the_inbox_before_the_rest(shown):
+    def impostor(subject, folder):
+        reason = "poses as Ann Lee, who writes from ann@firm.example"
+        return item(subject, None, folder=folder, reason=reason, is_impostor=True)
+
+    digest = replace(
+        EMPTY,
+        provider_junked=[item("Minutes", None)],
+        junked=[impostor("New bank", "Spambox")],
+        waiting=[impostor("Gift cards", "Unsure")],
+        warned=[impostor("Are you there", "")],
+    )
+
+    text = shown(digest)
+
+    assert in_order(text, "Are you there", "ann@firm·example", "Gift cards", "New bank", "Minutes")
+    assert (text.count("New bank"), text.count("Gift cards")) == (1, 1)
+    assert "3 possible impostors, 4 to check, 1 junked" in parsed(digest)["Subject"]
+
+
+@both_parts
+def test_the_section_with_the_likeliest_mistake_comes_first(shown):
+    digest = replace(
+        EMPTY,
+        close_calls=[item("Pills", 0.99)],
+        set_aside=[item("Pitch", 0.8)],
+        waiting=[item("Letter", 0.66)],
+    )
+
+    assert in_order(shown(digest), "3 messages to check", "Letter", "Pitch", "Pills")
+
+
+@both_parts
+def test_mailings_are_summed_up_by_sender_and_new_senders_come_first(shown):
+    usual = [Publisher(f"{n}@shop.example", f"Shop {n}", n, is_new=False) for n in range(10, 19)]
+    new = Publisher("hi@club.example", "The Club", 1, is_new=True)
+
+    text = shown(replace(EMPTY, mailings_folder="Bulk", mailings=[*usual, new]))
+
+    assert in_order(text, "Moved to Bulk", "The Club", "Shop 18", "Shop 17")
+    assert text.count("Shop") == MAX_PUBLISHERS - 1
+    assert "and 21 from 2 other senders" in text
+
+
 def hostile():
     def make(_):
         return Item(NASTY, NASTY, NASTY, 1e30, NASTY, NASTY, 0.5, None)
 
     texts = dict.fromkeys(("account", "address", "junk_folder", "unsure_folder"), NASTY)
-    return full(make, troubles=[NASTY], **texts)
+    others = {name: [make(name)] for name in ("waiting", "repeated")}
+    others["warned"] = [replace(make(""), is_impostor=True)]
+    others["mailings"] = [Publisher(NASTY, NASTY, 1, is_new=True)]
+    return full(make, troubles=[NASTY], mailings_folder=NASTY, recipient=NASTY, **texts, **others)
 
 
 @both_parts
@@ -168,6 +216,13 @@ def test_no_text_can_add_a_header_or_break_the_message():
 def test_a_full_digest_is_too_small_for_gmail_to_clip():
     long = "long " * 500
     digest = full(lambda _: Item(long, long, long, NOON, long, long, 0.5, 1), each=500)
+    digest = replace(
+        digest,
+        waiting=digest.junked,
+        repeated=digest.junked,
+        warned=[replace(each, is_impostor=True) for each in digest.junked],
+        mailings=[Publisher(long, long, 1, is_new=True)] * 500,
+    )
 
     assert len(as_html(digest).encode()) < 100_000
 

@@ -22,8 +22,8 @@ def due(mailbox, sorter):
     sorter.days_ahead = 0
 
 
-def digests(mailbox):
-    mailbox.client.select_folder("INBOX")
+def digests(mailbox, folder="INBOX"):
+    mailbox.client.select_folder(mailbox.path(folder))
     rows = mailbox.client.fetch(mailbox.client.search(["FROM", "imapsort"]), ["BODY.PEEK[]"])
     return [row[b"BODY[]"] for row in rows.values()]
 

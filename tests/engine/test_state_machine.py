@@ -276,7 +276,7 @@ class World(RuleBasedStateMachine):
             (each.identity, each.folder, sorted(each.flags)) for each in present
         )
         digests = [copy[1:] for copy in on_server if is_digest(copy[0])]
-        assert digests == [("INBOX", [])] * len(digests)
+        assert all(copy in (("INBOX", []), ("Trash", [])) for copy in digests)
         assert len(digests) <= self.digests_due
 
 

@@ -122,3 +122,13 @@ def test_what_came_back_stays_and_the_old_digest_is_no_mail(sorter):
 
     assert [home.folder_of(message(name)) for name in ("rescued", "undone")] == ["INBOX"] * 2
     assert [folder for name, folder, _ in home.snapshot() if is_digest(name)] == ["INBOX"]
+
+
+def test_the_next_digest_moves_the_old_one_to_trash(sorter):
+    (old,) = [name for name, _, _ in sorter.mailbox.snapshot() if is_digest(name)]
+    sorter.days_ahead += 8
+
+    sorter.run("--account", "home")
+
+    digests = {name: folder for name, folder, _ in sorter.mailbox.snapshot() if is_digest(name)}
+    assert (digests.pop(old), list(digests.values())) == ("Trash", ["INBOX"])

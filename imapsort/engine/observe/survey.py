@@ -93,7 +93,7 @@ def _tell_new_from_old(
     """How the clocks stand now, and the earliest arrival time of new mail."""
     clocks = state.memos.clocks.get()
     news = [each for listing in inbox for each in listing.news.values()]
-    if state.account.digest_every or state.memos.digests.get().awaited_id:
+    if state.account.digest_every or state.account.dependants or state.posted.awaited():
         news = _without_digests(session, news, clocks)
     compared = newness.compare_clocks(clocks, news, last_pass or now, now)
     if last_pass is None:
