@@ -75,11 +75,15 @@ def setup(parser: Parser) -> None:
     parser.add_argument(
         "--digest", choices=["daily", "weekly", "off"], help="a summary in INBOX; recommended"
     )
+    parser.add_argument("--digest-at", metavar="HH:MM", help="the local time from which it is due")
+    parser.add_argument("--digest-to", metavar="NAME", help="another account, which gets it")
+    parser.add_argument("--mailings", metavar="FOLDER", help="move newsletters and offers there")
     parser.add_argument("--share", metavar="NAME", help="learn with the accounts of this group")
     _path(
         parser, "--contacts", "PATH", "a vCard or CSV file, or a folder, whose people are protected"
     )
     for name, what in {
+        "--rescue": "take good mail out of your provider's Junk",
         "--shadow": "move nothing, and only log what would be moved",
         "--service": "install the background service",
     }.items():

@@ -14,7 +14,7 @@ from imapsort.errors import ImapsortError, UsageError
 from imapsort.rules.folders import Choices, Folder
 from imapsort.rules.roles import assign_roles
 
-_UNSURE = "Unsure"
+_UNSURE, _MAILINGS = "Unsure", "Mailings"
 
 
 def setup(arguments: Namespace) -> int:
@@ -58,12 +58,16 @@ def _features(arguments: Namespace) -> dict[str, object]:
     """Those that flags have settled."""
     given = {
         "unsure": arguments.unsure,
+        "mailings": arguments.mailings,
+        "rescue": arguments.rescue,
         "digest": arguments.digest,
+        "digest_at": arguments.digest_at,
+        "digest_to": arguments.digest_to,
         "mode": {True: "shadow", False: "live"}.get(arguments.shadow),
         "share": arguments.share,
         "contacts": setup_server.absolute(arguments.contacts),
     }
-    return {key: value for key, value in given.items() if value}
+    return {key: value for key, value in given.items() if value not in (None, "")}
 
 
 def _offer_features(
@@ -77,9 +81,24 @@ def _offer_features(
             "Close calls can go to a folder of their own, so that Junk holds only sure spam."
         )
         if prompts.agrees(f"Set them aside in '{_UNSURE}'? Recommended.", default=True):
-            is_taken = any(each.name.lower().endswith(_UNSURE.lower()) for each in folders)
-            question = "You have a folder of that name. Use it, or type another"
-            chosen["unsure"] = prompts.ask(question, "--unsure", _UNSURE) if is_taken else _UNSURE
+            chosen["unsure"] = _own_folder(_UNSURE, "--unsure", folders)
+    if "rescue" not in settled and not account.rescue:
+        output.say()
+        output.say(
+            "When your provider junks good mail from someone you know, it can come back to INBOX."
+        )
+        if unsure := chosen.get("unsure") or account.folders.unsure:
+            output.say(f"A stranger's letter that looks real would go from Junk to '{unsure}'.")
+        if prompts.agrees("Rescue such mail?", default=False):
+            chosen["rescue"] = True
+    if "mailings" not in settled and not account.folders.mailings:
+        output.say()
+        output.say(
+            "Newsletters and offers can go to a folder of their own. Drag one back to INBOX, and "
+            "that sender's will stay there."
+        )
+        if prompts.agrees(f"Move new mailings to '{_MAILINGS}'?", default=False):
+            chosen["mailings"] = _own_folder(_MAILINGS, "--mailings", folders)
     if "digest" not in settled and not account.digest_every:
         output.say()
         output.say("A digest in INBOX tells you what was moved, the likeliest mistakes first.")
@@ -90,6 +109,12 @@ def _offer_features(
         output.say("In shadow mode it moves nothing, and only tells you what it would have moved.")
         chosen |= {"mode": "shadow"} if prompts.agrees("Start in shadow?", default=False) else {}
     return chosen
+
+
+def _own_folder(name: str, flag: str, folders: Sequence[Folder]) -> str:
+    if any(each.name.lower().endswith(name.lower()) for each in folders):
+        return prompts.ask("You have a folder of that name. Use it, or type another", flag, name)
+    return name
 
 
 def _free_name(address: str, taken: Collection[str]) -> str:
@@ -154,9 +179,21 @@ def _say_how_to_run(path: Path | None, *, is_first: bool) -> None:
 def _say_how_to_live_with_it(account: Account, settled: Collection[str]) -> None:
     if account.shadow:
         output.say("It is in shadow mode, and moves nothing until you run `imapsort mode live`.")
-    features = {"unsure": account.folders.unsure, "digest": account.digest_every}
-    lines = {"unsure": f"`unsure: {_UNSURE}`", "digest": "`digest: daily`"}
-    lacking = [lines[key] for key, is_on in features.items() if not is_on and key not in settled]
+    hints = {
+        "unsure": (
+            account.folders.unsure,
+            f"`unsure: {_UNSURE}` sets close calls aside; recommended",
+        ),
+        "digest": (account.digest_every, "`digest: daily` tells you what was moved; recommended"),
+        "rescue": (account.rescue, "`rescue: true` takes good mail out of your provider's Junk"),
+        "mailings": (
+            account.folders.mailings,
+            f"`mailings: {_MAILINGS}` takes newsletters out of INBOX",
+        ),
+    }
+    lacking = [hint for key, (is_on, hint) in hints.items() if not is_on and key not in settled]
     if lacking and not prompts.can_ask():
-        output.say(f"Recommended for this account in the config: {' and '.join(lacking)}.")
+        output.say("More that you can set for this account in the config:")
+        for hint in lacking:
+            output.say(f"  {hint}")
     output.say("To teach it, drag mail into or out of Junk in any mail client.")

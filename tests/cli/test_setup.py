@@ -116,30 +116,42 @@ def test_without_a_terminal_nothing_is_switched_on_unasked(quick_setup, managers
 
 def test_flags_switch_things_on(quick_setup, managers, config):
     account = quick_setup(
-        "--unsure=Maybe", "--digest=weekly", "--shadow", "--share=us", "--service"
+        "--unsure=Maybe",
+        "--digest=weekly",
+        "--shadow",
+        "--share=us",
+        "--service",
+        "--mailings=Bulk",
+        "--rescue",
+        "--digest-at=17:30",
     )
 
     assert (*features(account), account.share) == ("Maybe", 7 * 86400, True, "us")
+    assert (account.folders.mailings, account.rescue, account.digest_at) == ("Bulk", True, 63000)
     assert f"run --config {config}" in (managers / "table").read_text()
 
 
 def test_pressing_enter_takes_what_is_recommended(quick_setup, managers):
-    assert features(quick_setup(answers=["", "", "", ""])) == ("Unsure", 86400, False)
+    assert features(quick_setup(answers=[""] * 6)) == ("Unsure", 86400, False)
     assert not (managers / "calls").exists()
 
 
 def test_answers_switch_things_on(quick_setup, managers):
-    assert features(quick_setup(answers=["n", "what?", "W", "y", "yes"])) == (None, 7 * 86400, True)
+    account = quick_setup(answers=["n", "y", "y", "what?", "W", "y", "yes"])
+
+    assert features(account) == (None, 7 * 86400, True)
+    assert (account.rescue, account.folders.mailings) == (True, "Mailings")
     assert (managers / "table").exists()
 
 
 def test_what_is_settled_is_not_asked(quick_setup, config):
     config.parent.mkdir()
-    config.write_text("unsure: Maybe\ndigest: daily\nmode: shadow\n")
+    config.write_text("unsure: Maybe\ndigest: daily\nmode: shadow\nmailings: Bulk\nrescue: true\n")
 
-    account = quick_setup("--digest=off", "--no-shadow", "--no-service", answers=[])
+    account = quick_setup("--digest=off", "--no-shadow", "--no-rescue", "--no-service", answers=[])
 
     assert features(account) == ("Maybe", None, False)
+    assert (account.rescue, account.folders.mailings) == (False, "Bulk")
 
 
 def test_setup_works_after_the_last_account_was_removed(quick_setup, config):
@@ -197,6 +209,8 @@ def test_setup_on_a_terminal_asks_for_what_it_needs(start, config):
         ("Password for", "pw"),
         ("spam go to", "Rubbish"),
         ("Set them aside", "no"),
+        ("Rescue such mail", "no"),
+        ("Move new mailings", "no"),
         ("Get a digest", "no"),
         ("Start in shadow", ""),
         ("in the background", "no"),
