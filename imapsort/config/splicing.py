@@ -43,7 +43,7 @@ def with_items(text: str, key: yaml.Node, value: yaml.Node, items: Sequence[obje
 
 
 def with_block_list(text: str, key: yaml.Node, value: yaml.Node, items: Sequence[object]) -> str:
-    """In place of an empty value in a block mapping."""
+    """Puts a list in place of an empty value in a block mapping."""
     start, end = _span(value)
     text = _with_lines(text, _line_end(text, end), _block(items), key.start_mark.column + 2)
     return text[:start].rstrip(" ") + text[end:]
@@ -56,7 +56,7 @@ def with_word(text: str, mapping: yaml.Node, key: str, word: str) -> str:
 
 
 def with_flow_list(text: str, value: yaml.Node, items: Sequence[object]) -> str:
-    """In place of a single value or an alias."""
+    """Puts a list in brackets, or a word, in place of a single value or an alias."""
     start, end = _span(value)
     end = max(start, len(text[:end].rstrip()))  # a `|` value ends on the next line
     space = "" if text[start - 1].isspace() else " "
@@ -64,7 +64,7 @@ def with_flow_list(text: str, value: yaml.Node, items: Sequence[object]) -> str:
 
 
 def without_items(text: str, sequence: yaml.Node, items: Sequence[yaml.Node]) -> str:
-    """A comment goes only with a mapping that it is inside."""
+    """Removes items from a list. Comments stay, except those inside a mapping that goes."""
     doomed = set(items)
     neighbours = list(zip([None, *sequence.value], sequence.value, strict=False))
     for previous, item in reversed(neighbours):  # so that the places of the others hold
@@ -107,6 +107,7 @@ def _children(node: yaml.Node) -> list[yaml.Node]:
 
 
 def plain(node: yaml.Node) -> Any:
+    """A node as dicts, lists and text, with its aliases and merges resolved."""
     if isinstance(node, Alias):
         return plain(node.value)
     if isinstance(node, yaml.MappingNode):
@@ -168,7 +169,7 @@ def _line_end(text: str, index: int) -> int:
 
 
 def _column(text: str, block: yaml.Node) -> int:
-    """Of its first key or dash, which may come after an anchor."""
+    """The column of a block's first key or dash, which may come after an anchor."""
     if isinstance(block, yaml.MappingNode):
         return int(block.value[0][0].start_mark.column)
     dash = _first_dash(text, block)
@@ -180,7 +181,7 @@ def _first_dash(text: str, sequence: yaml.Node) -> int:
 
 
 def _content_end(text: str, node: yaml.Node) -> int:
-    """A block's own end is where the next thing starts, past comments and blank lines."""
+    """Where a node's last value ends. A block's end mark lies past the comments that follow."""
     while not is_flow(node) and _children(node):
         node = _children(node)[-1]
     end = _span(node)[1]
@@ -190,7 +191,7 @@ def _content_end(text: str, node: yaml.Node) -> int:
 
 
 def _after(text: str, block: yaml.Node, column: int) -> int:
-    """After its last line and its own comments, before those that head what follows."""
+    """Where to add to a block: after its own comments, before those that head what follows."""
     own_comments = rf"(?: {{{column + 1},}}#[^\r\n]*(?:{_LINE_END.pattern}))*"
     return _match_end(own_comments, text, _line_end(text, _content_end(text, block)))
 
@@ -225,7 +226,7 @@ def _with_flow_item(text: str, collection: yaml.Node, item: str) -> str:
 
 
 def _without_flow_item(text: str, previous: yaml.Node | None, item: yaml.Node) -> str:
-    """With the comma after it, or else the one before."""
+    """Removes an item with the comma after it, or else with the one before."""
     start, end = _span(item)
     if (after := _match_end(f"{_BLANK},", text, end)) > end:
         return _without(text[: after - 1] + text[after:], start, end)
@@ -239,7 +240,7 @@ def _without_flow_item(text: str, previous: yaml.Node | None, item: yaml.Node) -
 
 
 def _without(text: str, start: int, end: int) -> str:
-    """With its line, if nothing else is on it."""
+    """Removes a span of text, and its line too if nothing else is on it."""
     line_start, line_end = _line_start(text, start), _line_end(text, end)
     rest = text[end:line_end]
     if not (text[line_start:start] + rest).strip():

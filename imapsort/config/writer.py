@@ -1,6 +1,5 @@
 """Edits to a config's bytes. Each is read back, and refused unless it says what was meant."""
 
-import codecs
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,14 +7,13 @@ from pathlib import Path
 import yaml
 
 from imapsort.config import reader, splicing
-from imapsort.config.document import compose
+from imapsort.config.document import compose, encoding_of
 from imapsort.config.settings import Account
 from imapsort.errors import UsageError
 
-_BYTE_ORDER_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-
 
 def with_account(data: bytes, path: Path, account: Mapping[str, object]) -> bytes:
+    """The config with the account added after the others."""
     before = reader.accounts_in(data, path)
 
     def edit(text: str) -> str:
@@ -71,8 +69,8 @@ def with_senders(
     ]
 
     def edit(text: str) -> str:
-        # From the top down, since an account may inherit a change through an anchor above it.
-        # One that should not have, or that loses a name with the top level, is put right in turn.
+        # From the top down, since a change may reach the accounts below through an anchor or the
+        # top level. Each is then read again, and corrected if it has other names than it should.
         wanted = [at_top, *(getattr(account.lists, key) for account in meant)]
         for position, whole in enumerate(wanted):
             now = reader.senders(reader.sections(text, path)[position], key)
@@ -162,17 +160,18 @@ def _account_list(root: yaml.Node | None, path: Path) -> yaml.Node:
 
 
 def _mappings(root: yaml.Node | None, path: Path) -> list[yaml.Node]:
-    """In the order of `reader.sections`."""
+    """The top level and then each account, as in `reader.sections`."""
     return [root, *_account_list(root, path).value] if root else []
 
 
 def _detached(text: str, path: Path, doomed: Callable[[yaml.Node], list[yaml.Node]]) -> str:
+    """The text with no alias left for the nodes that are about to be removed."""
     root = _root(text, path)
     return splicing.with_aliases_spelled_out(text, root, doomed(root)) if root else text
 
 
 def _edited(data: bytes, edit: Callable[[str], str]) -> bytes:
-    encoding = _BYTE_ORDER_MARKS.get(data[:2], "utf-8")
+    encoding = encoding_of(data)
     text = data.decode(encoding)
     mark = "\ufeff" if text.startswith("\ufeff") else ""
     return (mark + edit(text.removeprefix(mark))).encode(encoding)

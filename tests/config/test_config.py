@@ -110,8 +110,9 @@ def test_accounts_can_share_settings_by_a_merge_key():
         ("    unsure: yes", "give it a folder's name"),
         ("    file_into: true", "give it a list of folders"),
         ("    contacts: on", "the path of a vCard or CSV file"),
-        ("allow: " + "[" * 5000, "nested too deeply"),
-        ('    junk: "\\U99999999"', "escape that is no character"),
+        ("allow: " + "[" * 5000, "nest"),  # in libyaml's words, if it is new enough
+        ('    junk: "\\U99999999"', "holds a backslash"),
+        ('    contacts: "C:\\Users\\me.csv"', "holds a backslash"),
         ("    block: [*@shop.example]", "put quotes round"),
         ("    block: [@shop.example]", "put quotes round"),
         ("  - {}\n" * 500, "over 500 accounts"),
