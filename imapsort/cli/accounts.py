@@ -27,7 +27,9 @@ def chosen(arguments: Namespace) -> tuple[Account, ...]:
 
 
 @dataclass
-class Outcomes(Generic[T]):
+class Served(Generic[T]):
+    """What a job gave for each account, or why it failed."""
+
     results: list[tuple[Account, T]] = field(default_factory=list)
     failures: list[tuple[Account, str]] = field(default_factory=list)
 
@@ -49,7 +51,7 @@ def serve(
     accounts: Sequence[Account],
     job: Callable[[Account, Progress], T],
     stop: threading.Event | None = None,
-) -> Outcomes[T]:
+) -> Served[T]:
     """Failures are reported here. Given `stop`, SIGTERM and Ctrl-C set it."""
     results: dict[str, T] = {}
     failures: dict[str, str] = {}
@@ -79,7 +81,7 @@ def serve(
             deadline = time.monotonic() + GRACE_SECONDS
             for event in finished.values():
                 event.wait(deadline - time.monotonic())
-    outcomes = Outcomes(
+    outcomes = Served(
         [(each, results[each.name]) for each in accounts if each.name in results],
         [(each, failures[each.name]) for each in accounts if each.name in failures],
     )

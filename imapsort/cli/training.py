@@ -75,7 +75,7 @@ def _find(paths: list[str], label: Label, open_files: contextlib.ExitStack) -> l
     return sources
 
 
-def _report(outcomes: accounts.Outcomes[_Trained], arguments: Namespace) -> int:
+def _report(outcomes: accounts.Served[_Trained], arguments: Namespace) -> int:
     if arguments.json:
         outcomes.say_json(asdict)
         return outcomes.exit_code

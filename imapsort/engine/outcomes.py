@@ -19,7 +19,11 @@ class Outcomes:
         self._not_taken_back = Counter(each.key for each in intents)
 
     def done(self, intents: Sequence[Intent], *, originals_linger: bool) -> None:
-        """Originals linger where they can only be marked deleted. Undeleting one is a rescue."""
+        """The moves were made.
+
+        Originals linger on a server that can only mark them deleted. Later passes look at them
+        again, since undeleting one is a rescue.
+        """
         if not intents:
             return
         with self._state.transaction():
@@ -36,11 +40,13 @@ class Outcomes:
         self._state.memos.moves.put(Moves(ignored=True))
 
     def lost_track(self, intents: Sequence[Intent]) -> None:
+        """The moves may have been made, so the ledger goes on expecting them."""
         if intents:
             with self._state.transaction():
                 self._state.intents.drop(intents)
 
     def cancelled(self, intents: Sequence[Intent]) -> None:
+        """The moves were not made, and will not be."""
         if intents:
             with self._state.transaction():
                 self._state.intents.drop(intents)
@@ -48,7 +54,7 @@ class Outcomes:
                     self._take_back(intent)
 
     def put_off(self, intents: Sequence[Intent], *, give_up: bool) -> None:
-        """Each is an arrival again, for the next pass to assess. With `give_up`, not for ever."""
+        """The moves are left to the next pass. With `give_up`, only so many times."""
         state = self._state
         with state.transaction():
             for intent in intents:
@@ -60,6 +66,7 @@ class Outcomes:
                     state.intents.drop([intent])
 
     def about_to_mark_read(self, intents: Sequence[Intent]) -> list[Intent]:
+        """The intents, with a note on the disk that their read flag will be our doing."""
         state, marked = self._state, [each._replace(marked_read=True) for each in intents]
         with state.transaction():
             state.intents.put(marked)
@@ -91,7 +98,7 @@ class Outcomes:
         self._state.log.add(events)
 
     def _take_back(self, intent: Intent) -> None:
-        """What the intent put in the ledger, unless another copy may have gone."""
+        """Takes the move out of the ledger, unless another copy of the message may have moved."""
         self._not_taken_back[intent.key] -= 1
         record = self._state.ledger.get(intent.key)
         if record and record.facts.last_moved_by_us and not self._not_taken_back[intent.key]:

@@ -34,6 +34,7 @@ def continued(outage: Outage | None, began_after: float, now: float) -> Outage:
 
 
 def with_interval(intervals: Sequence[float], last: float | None, now: float) -> list[float]:
+    """The latest intervals between passes, with the one that has just ended."""
     new = [round(now - last)] if last is not None and now - last >= SHORTEST_INTERVAL else []
     return [*intervals, *new][-INTERVALS_KEPT:]
 
@@ -47,7 +48,7 @@ def in_words(seconds: float) -> str:
 
 
 def patience(intervals: Sequence[float]) -> float:
-    """How long a silence may last. Until a rhythm shows, a daily one is assumed."""
+    """How many seconds may go by without a pass. Until a rhythm shows, a daily one is assumed."""
     # The longest interval may have been an outage.
     usual = sorted(intervals)[-2] if len(intervals) >= 4 else max([DAY, *intervals])
     return min(max(3 * usual, LEAST_PATIENCE), MOST_PATIENCE)

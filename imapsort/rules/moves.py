@@ -84,7 +84,7 @@ def resumed(intents: Sequence[Intent], survey: Survey) -> list[Intent]:
 
 
 def _renumbered_originals(intent: Intent, seen: Sequence[Appearance]) -> list[Appearance]:
-    """After a reset of its folder. Unread mail first, as only that was to be moved."""
+    """What may be the original, after a reset of its folder. Unread mail comes first."""
     folder, uidvalidity, _ = intent.source
     there = [each for each in seen if each.location.folder == folder]
     renumbered = [each for each in there if each.location.uidvalidity != uidvalidity]
@@ -94,7 +94,7 @@ def _renumbered_originals(intent: Intent, seen: Sequence[Appearance]) -> list[Ap
 def _possible_copies(
     intent: Intent, seen: Sequence[Appearance], survey: Survey
 ) -> list[Appearance]:
-    """Dragged back by the user, or where we put it, whatever that folder is called now."""
+    """What may be the move's copy: dragged back by the user, or in the target, even if renamed."""
     # If the target has not changed, no copy was made, and this is a second delivery.
     may_be_back = intent.copy or intent.folder in survey.cursors
     was_renamed = intent.folder in survey.departed
@@ -113,6 +113,8 @@ def _possible_copies(
 
 
 class Original(enum.Enum):
+    """The state of the message that an intent is to move."""
+
     GONE = enum.auto()
     MARKED_DELETED = enum.auto()
     UNTOUCHED = enum.auto()
@@ -120,12 +122,16 @@ class Original(enum.Enum):
 
 
 class Copy(enum.Enum):
+    """The state of the copy that its move may have made."""
+
     NEVER_SEEN = enum.auto()
     SEEN = enum.auto()  # and gone since, or on a server whose MOVE leaves none behind
     THERE = enum.auto()
 
 
 class Next(enum.Enum):
+    """What is left to do for an intent."""
+
     SEND = enum.auto()
     DROP_ORIGINAL = enum.auto()
     DROP_COPY = enum.auto()
@@ -137,7 +143,10 @@ class Next(enum.Enum):
 def next_step(
     original: Original, copy: Copy, *, resumed: bool, asked: bool, overruled: bool, can_move: bool
 ) -> Next:
-    """`asked`: it is the user's own `undo`. `overruled`: the user has since moved a copy."""
+    """What to do next for an intent, so that the message ends up in exactly one place.
+
+    `asked` means that it is the user's own `undo`, and `overruled` that they have moved a copy.
+    """
     if original is Original.GONE or original is Original.MARKED_DELETED:
         if original is Original.MARKED_DELETED and copy is Copy.THERE:
             return Next.DROP_ORIGINAL  # cut between the mark and the removal

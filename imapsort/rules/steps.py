@@ -20,12 +20,13 @@ def seen_in(appearances: Sequence[Appearance], role: Role) -> list[Appearance]:
 
 
 def seen_outside(appearances: Sequence[Appearance]) -> list[Appearance]:
-    """The most telling first: INBOX, a kept folder, and Gmail's All Mail."""
+    """Those in INBOX and kept folders: INBOX first, and Gmail's All Mail last."""
     kept = sorted(seen_in(appearances, Role.KEPT), key=lambda each: (each.reread, each.all_mail))
     return seen_in(appearances, Role.INBOX) + kept
 
 
 def first_step(appearances: Sequence[Appearance], now: float) -> Step:
+    """The step of a message that is seen for the first time."""
     in_junk, outside = seen_in(appearances, Role.JUNK), seen_outside(appearances)
     if in_junk and outside:
         return Step(Place.BOTH, By.NOBODY, now)
@@ -36,7 +37,10 @@ def first_step(appearances: Sequence[Appearance], now: float) -> Step:
 def follow(
     facts: Facts, appearances: Sequence[Appearance], now: float, *, junk_has_copy: bool
 ) -> Facts:
-    """For a message that has been seen before. Only an appearance means anything."""
+    """The facts of a known message, with the steps that these appearances show.
+
+    A message that is merely missing from a folder has taken no step.
+    """
     in_junk, unsure = seen_in(appearances, Role.JUNK), seen_in(appearances, Role.UNSURE)
     outside = seen_outside(appearances)
     if in_junk:
@@ -53,6 +57,7 @@ def follow(
 
 
 def _in_junk(facts: Facts, copies: Sequence[Appearance], now: float) -> Facts:
+    """Adds the step into Junk. It is the user's drag unless the message was expected there."""
     last = facts.last_step
     expected = facts.last_in_junk and last and (last.place is Place.JUNK or facts.last_moved_by_us)
     if not expected and any(not each.reread for each in copies):
@@ -65,6 +70,7 @@ def _in_junk(facts: Facts, copies: Sequence[Appearance], now: float) -> Facts:
 def _beside_junk(
     facts: Facts, outside: Sequence[Appearance], now: float, junk_has_copy: bool
 ) -> Facts:
+    """Adds the step of a message that was last in Junk. It is a rescue once Junk's copy is gone."""
     came = [each for each in outside if not each.reread]
     if not came:
         return facts if facts.place is Place.BOTH else facts.then(Step(Place.BOTH, By.NOBODY, now))
@@ -73,10 +79,11 @@ def _beside_junk(
     if came[0].role is Role.INBOX:
         # A second delivery, or a client that moves by COPY. Junk's copy going will tell which.
         return facts.then(Step(Place.BOTH, By.USER, now, came[0].location.folder))
-    return facts  # a server rule's copy
+    return facts  # a server rule has copied it to a kept folder
 
 
 def _outside(facts: Facts, outside: Sequence[Appearance], now: float) -> Facts:
+    """Adds the step into INBOX or a kept folder, if the message was not there already."""
     last, left = facts.steps[-1], facts.last_step
     if left and left.place is Place.UNSURE:
         outside = [each for each in outside if not each.all_mail and not each.reread]

@@ -10,7 +10,7 @@ from imapsort.rules.survey import Appearance, Sighting
 
 
 def copied_since(last_pass: float | None, now: float) -> float:
-    """Copies that turned up in INBOX since then are rescues, if Junk's own has now gone."""
+    """The time since which a copy made in INBOX is a rescue, if the one in Junk has now gone."""
     return max((last_pass or now) - 6 * HOUR, now - 2 * DAY)
 
 
@@ -31,6 +31,7 @@ def junk_copies_in_doubt(
 
 
 def junk_copy(record: Record, appearances: Sequence[Appearance]) -> Location | None:
+    """Where the message's copy in Junk was last seen, if it has one."""
     if in_junk := steps.seen_in(appearances, Role.JUNK):
         return in_junk[-1].location
     return record.location if record.facts.last_in_junk else None
@@ -39,6 +40,7 @@ def junk_copy(record: Record, appearances: Sequence[Appearance]) -> Location | N
 def location_of(
     facts: Facts, appearances: Sequence[Appearance], known: Location | None
 ) -> Location | None:
+    """The copy that lies where the facts put the message, or else the `known` one."""
     if facts.place is Place.TRASH:
         return None
     if facts.last_in_junk:

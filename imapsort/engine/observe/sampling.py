@@ -1,4 +1,4 @@
-"""Which mail is worth downloading, where there is too much. A flood cannot take every place."""
+"""Chooses which mail to download where there is too much, so that no flood crowds out the rest."""
 
 import itertools
 import re
@@ -10,15 +10,15 @@ from imapsort.rules.folders import Role
 from imapsort.rules.survey import Download
 
 MAX_ARRIVALS = 10_000  # in one pass
-MAX_MOVED = 10_000  # so many that were put in a folder since the last pass are all read
+MAX_MOVED = 10_000  # mail put into folders since the last pass is all read, up to so much
 MAX_EXAMPLES = 2500  # each of Junk, Sent, Trash, and read mail elsewhere
 MAX_UNREAD = 1500
 MAX_TRASH = 300  # read mail that stands in for good mail
 MAX_FILED = 4000  # in the folders of `file_into`
 # Near-copies do not count towards those, up to this many times as much mail.
 MOST_WITH_REPEATS = 4
-# The mail beyond the first is tasted in stretches, and the most varied are read first.
-STRETCHES, TASTE_EVERY = 24, 20
+# Mail beyond the budget is sampled in stretches, and the most varied stretches are read first.
+STRETCHES, SAMPLE_EVERY = 24, 20
 FAIR_SHARE = 50  # of each sender, subject or filing folder, before any more of another
 
 Candidate = tuple[Listing, int]  # and the UID
@@ -26,7 +26,7 @@ _FIELD = re.compile(rb"^(from|subject):(.*)", re.IGNORECASE | re.MULTILINE)
 
 
 def by_budget(candidates: Sequence[Candidate]) -> Iterator[tuple[list[Candidate], int]]:
-    """Groups of them, each with how many may be read."""
+    """The candidates in groups, each with how many of it may be read."""
     moved: list[Candidate] = []
     groups: dict[tuple[str, int], list[Candidate]] = {}
     # By folder, so that a rescue is seen however much is archived beside it.
@@ -53,7 +53,10 @@ def by_budget(candidates: Sequence[Candidate]) -> Iterator[tuple[list[Candidate]
 def in_turns(
     candidates: Sequence[Candidate], headers: Mapping[tuple[str, int], bytes]
 ) -> list[Candidate]:
-    """Newest first, except that each stream waits its turn. `headers` is by folder and UID."""
+    """The candidates, newest first, but those beyond a fair share after all others' shares.
+
+    `headers` is by folder and UID.
+    """
     seen: Counter[object] = Counter()
     ranked: list[tuple[int, int, Listing, int]] = []
     newest_first = sorted(
@@ -61,11 +64,11 @@ def in_turns(
     )
     for listing, uid in newest_first:
         fields = _FIELD.findall(headers.get((listing.folder.wire_name, uid), b"").lower())
-        streams: list[object] = [(name, re.sub(rb"\d+", b"", value)) for name, value in fields]
+        groups: list[object] = [(name, re.sub(rb"\d+", b"", value)) for name, value in fields]
         if listing.filed_into:
-            streams = [listing.folder.wire_name]
-        seen.update(streams)
-        turn = max((seen[stream] - 1 for stream in streams), default=0) // FAIR_SHARE
+            groups = [listing.folder.wire_name]
+        seen.update(groups)
+        turn = max((seen[group] - 1 for group in groups), default=0) // FAIR_SHARE
         ranked.append((turn, len(ranked), listing, uid))
     return [(listing, uid) for _, _, listing, uid in sorted(ranked)]
 
@@ -73,7 +76,7 @@ def in_turns(
 def download_varied(
     ranked: Sequence[Candidate], budget: int, fetch: Callable[[Sequence[Candidate]], list[Download]]
 ) -> None:
-    """Where much of the first came as near-copies, it seeks varied stretches in the rest."""
+    """Downloads the first `budget` of them, and more if many of those were near-copies."""
     from imapsort.learn.likeness import Variety  # most passes need no NumPy
     from imapsort.mail.message import Message
 
@@ -85,16 +88,16 @@ def download_varied(
     wanted = are_varied(ranked[:budget]).count(False)
     if wanted <= budget / 4:
         return
-    length = max((len(ranked) - budget) // STRETCHES, TASTE_EVERY)
+    length = max((len(ranked) - budget) // STRETCHES, SAMPLE_EVERY)
     stretches = [ranked[start : start + length] for start in range(budget, len(ranked), length)]
-    tastes = [sum(are_varied(each[::TASTE_EVERY])) for each in stretches]
+    varied_in = [sum(are_varied(each[::SAMPLE_EVERY])) for each in stretches]
     rest = [
         candidate
-        for _, stretch in sorted(zip(tastes, stretches, strict=True), key=lambda each: -each[0])
+        for _, stretch in sorted(zip(varied_in, stretches, strict=True), key=lambda each: -each[0])
         for index, candidate in enumerate(stretch)
-        if index % TASTE_EVERY
+        if index % SAMPLE_EVERY
     ][: (MOST_WITH_REPEATS - 1) * budget]
-    wanted -= sum(tastes)
+    wanted -= sum(varied_in)
     while rest and wanted > budget / 4:
         batch, rest = rest[:wanted], rest[wanted:]
         wanted -= sum(are_varied(batch))
