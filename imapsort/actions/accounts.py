@@ -13,12 +13,13 @@ def protected_senders(account: Account) -> list[str]:
     """Those whom the user has written to, has in their address book or has rescued."""
     with open_for_reading(account) as state:
         standings = Standings(state.senders, account)
-        return [
+        protected = {
             sender
-            for sender in sorted(state.senders.endorsed())
-            if standings.of(Record(b"", 0, sender, Authenticity.UNKNOWN))
+            for sender, speaker in state.senders.endorsed()
+            if standings.of(Record(b"", 0, sender, Authenticity.UNKNOWN, speaker=speaker))
             in (Standing.CORRESPONDENT, Standing.RESCUED)
-        ]
+        }
+        return sorted(protected)
 
 
 def erase(account: Account) -> None:

@@ -4,8 +4,9 @@ import time
 from dataclasses import dataclass
 
 from imapsort.engine import filing
-from imapsort.engine.assess import assess, ties_of
+from imapsort.engine.assess import assess
 from imapsort.engine.progress import Progress
+from imapsort.engine.standing import Standings
 from imapsort.engine.trainer import Trainer
 from imapsort.errors import ImapsortError
 from imapsort.learn.classifiers import Evidence
@@ -60,7 +61,9 @@ def _explain(state: State, record: Record, message: Message, progress: Progress)
     with trainer.at_work():
         classifier = trainer.model().classifier
         (case,) = assess(state, classifier, [(record, message)], folders, trainer.now)
-        evidence = classifier.evidence(message, *ties_of(state, [message]))
+        evidence = classifier.evidence(
+            message, Standings(state.senders, state.account).ties(message)
+        )
     policy = Policy(names.junk, state.account.folders.unsure)
     (decision,) = plan([case], policy, state.memos.brake.get().regulars).decisions
     believed = bool(state.examples.believed([record.key]))

@@ -33,6 +33,7 @@ def _forget(state: State, events: Sequence[Event]) -> list[str]:
         for key in keys:
             state.ledger.drop_excerpt(key)
             state.log.erase_text(key)
+        state.senders.prune()
         reason = "label and excerpt dropped"
         state.log.add(Event(now, Action.FORGOT, each.key, "", "", reason) for each in records)
         # Unlearning leaves a faint trace, which the next pass's rebuild removes.

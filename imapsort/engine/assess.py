@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from imapsort.engine import filing
 from imapsort.engine.standing import Standings
 from imapsort.engine.trainer import Trainer
-from imapsort.learn.classifiers import NO_TIES, Classifier, Ties
+from imapsort.learn.classifiers import Classifier
 from imapsort.mail.message import Authenticity, Message
 from imapsort.parallel import on_two_cores
 from imapsort.rules.facts import Record
@@ -59,11 +59,11 @@ def assess(
 
     standings = Standings(state.senders, state.account, before)
     messages = [message for _, message in mail]
-    ties = ties_of(state, messages, before)
+    ties = list(map(standings.ties, messages))
     opinions = on_two_cores(
         lambda some: classifier.assess([messages[i] for i in some], [ties[i] for i in some]),
         range(len(messages)),
-        meanwhile=lambda: [standings.history(record.sender) for record, _ in mail],
+        meanwhile=lambda: [standings.history(record.speaker) for record, _ in mail],
     )
     filings = filing.choose_folders(state, filing_folders, messages, now)
     thresholds = classifier.thresholds(state.account.caution)
@@ -71,7 +71,7 @@ def assess(
 
     cases = []
     for (record, message), opinion, folder in zip(mail, opinions, filings, strict=True):
-        history = standings.history(record.sender)
+        history = standings.history(record.speaker)
         is_ended = endings.holds(message, history)
         is_regular = history.always_kept and not is_ended
         assessment = Assessment(
@@ -84,17 +84,3 @@ def assess(
         )
         cases.append(Case(record, message.subject, assessment))
     return cases
-
-
-def ties_of(state: State, messages: Sequence[Message], before: float = math.inf) -> list[Ties]:
-    from imapsort.mail.domains import sender_site
-
-    if not state.senders.has_written():
-        return [NO_TIES] * len(messages)
-    return [
-        Ties(
-            replies_to_user=state.senders.wrote_any(message.references, before),
-            wrote_to_domain=state.senders.wrote_to_site(sender_site(message), before),
-        )
-        for message in messages
-    ]

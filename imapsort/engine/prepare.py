@@ -70,9 +70,11 @@ def _follow_contacts(state: State, now: float) -> None:
     path = state.account.contacts
     fingerprint = contacts.fingerprint(path) if path else ""
     if fingerprint != state.memos.contacts.get().fingerprint:
+        from imapsort.engine.people import note_contacts  # most passes do without
+
         book = contacts.read_contacts(path) if path else contacts.AddressBook([], [])
         with state.transaction():
             # An address book that cannot be read just now takes nobody's protection away.
             if book.contacts or not book.problems:
-                state.senders.set_contacts(book.names, now)
+                note_contacts(state, book, now)
             state.memos.contacts.put(ContactsFile(fingerprint, book.problems))

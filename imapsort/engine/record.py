@@ -13,7 +13,7 @@ from imapsort.mail.message import Message
 from imapsort.rules import crowds
 from imapsort.rules.facts import WEEK, Mark, Record
 from imapsort.rules.folders import Role
-from imapsort.rules.interpret import Changes, Known, Letter
+from imapsort.rules.interpret import Changes, Known
 from imapsort.rules.labels import label_of, rescued_at
 from imapsort.rules.newness import is_stamped_earlier
 from imapsort.rules.survey import Survey
@@ -113,11 +113,14 @@ def commit_changes(state: State, survey: Survey, changes: Changes) -> None:
             state.ledger.stop_waiting(name, math.inf if ignored else survey.time - WEEK)
             if cursor != survey.before.get(name):
                 state.cursors.put(name, cursor)
-        for letter in changes.letters:
-            _note_letter(state, letter)
         changed = [each for key, each in changes.records.items() if each != survey.known.get(key)]
         state.ledger.put(changed)
         state.ledger.put_excerpts(changes.excerpts, replace=survey.rescan)
+        if survey.sightings:
+            from imapsort.engine import people  # most passes read no mail
+
+            people.note_letters(state, changes.letters)
+            people.note_writers(state, survey.sightings)
         if survey.rescan:
             state.models.rebuild_by(0)
         state.arrivals.put(changes.arrivals)
@@ -131,9 +134,9 @@ def commit_changes(state: State, survey: Survey, changes: Changes) -> None:
 def _unconfirmed(state: State, left_junk: Sequence[Record]) -> list[Record]:
     """A rescue stands, whatever leaves Junk after it, once its sender's other mail is kept."""
     standings = Standings(state.senders, state.account)
-    rescues = Counter(each.sender for each in left_junk if rescued_at(each.facts))
+    rescues = Counter(each.speaker for each in left_junk if rescued_at(each.facts))
     return [
-        each for each in left_junk if standings.history(each.sender).kept <= rescues[each.sender]
+        each for each in left_junk if standings.history(each.speaker).kept <= rescues[each.speaker]
     ]
 
 
@@ -147,21 +150,8 @@ def _good_mail(state: State, dragged: Sequence[Record]) -> crowds.GoodMail:
     records = [each for each in good if each.key in believed]
     standings = Standings(state.senders, state.account)
     # Many shops and newsletters may well be ended in one sitting.
-    mail = ((each.sender, state.ledger.message(each.key) or Message()) for each in records)
+    mail = ((each.speaker, state.ledger.message(each.key) or Message()) for each in records)
     senders = {sender for sender, it in mail if is_on_list(it) or not is_mailing(it)}
     regulars = sum(standings.history(sender).always_kept for sender in senders)
     in_all = state.examples.count()[Label.HAM]
     return crowds.GoodMail(records, len(good) - len(records), regulars, in_all)
-
-
-def _note_letter(state: State, letter: Letter) -> None:
-    from imapsort.mail.domains import address_site
-
-    sender, recipients = letter.download.sender, letter.download.recipients
-    user = state.account.username.lower()
-    if user in recipients and sender not in (user, *recipients):
-        return  # received mail, filed in Sent
-    for address in {sender, *recipients}:
-        state.senders.note(address, address_site(address), letter.time, as_sender=address == sender)
-    if letter.download.message_id:
-        state.senders.note_letter(letter.download.message_id, letter.time)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import Basis
-from imapsort.rules.facts import IN_JUNK, OUTSIDE, WEEK, By, Facts, Mark, Place, Step
+from imapsort.rules.facts import DAY, IN_JUNK, OUTSIDE, WEEK, By, Facts, Mark, Place, Step
 
 DRAGGED_TO_JUNK = "dragged to Junk"
 RESCUED = "rescued from Junk"
@@ -34,13 +34,22 @@ def label_of(facts: Facts) -> Labelled | None:
 
 
 def rescued_at(facts: Facts) -> float | None:
-    """Forgetting a rescue drops its label, but the sender stays protected."""
-    verdict = _last_verdict(meant_steps(facts))
-    return verdict.time if verdict and verdict.label is Label.HAM else None
+    """When the user vouched for its speaker. That outlasts a label that is forgotten."""
+    steps = meant_steps(facts)
+    verdict = _last_verdict(steps)
+    if not verdict or verdict.label is not Label.HAM:
+        return None
+    # People archive the unsure folder to be rid of it.
+    to_inbox = any(step.place is Place.INBOX and step.time >= verdict.time for step in steps)
+    is_wanted = to_inbox or verdict.reason == RESCUED or Mark.ANSWERED_OR_FLAGGED in facts.marks
+    return verdict.time if is_wanted else None
 
 
 def meant_steps(facts: Facts) -> list[Step]:
-    """Less each slip, the wanderings after it, and the move that soon takes it back."""
+    """Less each slip, the wanderings after it, and the move that soon takes it back.
+
+    Less, too, the move by which another filter takes back a rescue of ours.
+    """
     meant: list[Step] = []
     slip = None
     for step in facts.steps:
@@ -52,9 +61,15 @@ def meant_steps(facts: Facts) -> list[Step]:
                 slip = None
                 continue
         slip = step if step.slip else None
-        if not slip:
+        if not slip and not (meant and _is_refiltered(meant[-1], step, facts)):
             meant.append(step)
     return meant
+
+
+def _is_refiltered(before: Step, step: Step, facts: Facts) -> bool:
+    is_straight_back = step.place is Place.JUNK and step.time - before.time < DAY
+    was_rescued = before[:2] == (Place.INBOX, By.IMAPSORT)
+    return was_rescued and is_straight_back and Mark.READ not in facts.marks
 
 
 def _last_verdict(steps: list[Step]) -> Labelled | None:

@@ -1,13 +1,17 @@
 """Who is never junked, and who always is."""
 
 import enum
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from imapsort.mail.address import canonical
 from imapsort.mail.message import Authenticity
 
 JUNKINGS_TO_LOSE_PROTECTION = 2
 KEPT_TO_BE_A_REGULAR = 2
+KEPT_TO_BE_KNOWN = 3
+USUALLY = 0.8
 
 
 class Standing(enum.StrEnum):
@@ -36,59 +40,79 @@ class Lists(NamedTuple):
 
 
 class History(NamedTuple):
-    """What the user has done about one address."""
+    """What the user has done about one speaker."""
 
     own: bool = False
     written_at: float | None = None  # or put in the address book
     rescued_at: float | None = None
     junked: Sequence[tuple[float, Authenticity]] = ()
     kept: int = 0  # good examples
+    kept_authentic: int = 0  # among those
+    is_spelled_right: bool = False  # the address is a contact's, or was written to more than once
 
     @property
     def always_kept(self) -> bool:
         return self.kept >= KEPT_TO_BE_A_REGULAR and not self.junked and not self.own
 
+    @property
+    def is_endorsed(self) -> bool:
+        return self.holds(self.written_at) or self.holds(self.rescued_at)
+
+    @property
+    def is_known(self) -> bool:
+        return self.own or self.is_endorsed or (self.always_kept and self.kept >= KEPT_TO_BE_KNOWN)
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.own or self.is_spelled_right or self.kept > 0
+
+    @property
+    def usually_authentic(self) -> bool:
+        return self.kept_authentic > USUALLY * self.kept
+
+    def holds(self, endorsed_at: float | None) -> bool:
+        """Whether an endorsement stands. One drag may be of a phish from a hijacked account."""
+        if endorsed_at is None:
+            return False
+        since = [kind for when, kind in self.junked if when > endorsed_at]
+        has_a_past = self.kept > (self.rescued_at is not None)
+        if Authenticity.AUTHENTIC in since and not has_a_past:
+            return False
+        return len(since) - since.count(Authenticity.FORGED) < JUNKINGS_TO_LOSE_PROTECTION
+
+    def without(self, authenticity: Authenticity) -> "History":
+        """Less one of the kept messages."""
+        authentic = self.kept_authentic - (authenticity is Authenticity.AUTHENTIC)
+        return self._replace(kept=max(self.kept - 1, authentic, 0), kept_authentic=authentic)
+
 
 def standing(sender: str, authenticity: Authenticity, lists: Lists, history: History) -> Standing:
     forged, allowed = authenticity is Authenticity.FORGED, False
-    for name in _most_specific_first(sender) if lists.allow or lists.block else ():
-        allowed |= name in lists.allow
+    for name, on in _most_specific_first(sender, lists) if lists.allow or lists.block else ():
+        allowed |= name in on.allow
         if allowed and not forged:
             return Standing.ALLOWED
-        if name in lists.block:
+        if name in on.block:
             return Standing.BLOCKED
     if allowed:
         return Standing.FORGED_ALLOWED
-    if history.own:
+    if history.own or not history.is_endorsed:
         return Standing.STRANGER
-    for endorsed_at, earned in (
-        (history.written_at, Standing.CORRESPONDENT),
-        (history.rescued_at, Standing.RESCUED),
-    ):
-        if endorsed_at is not None and not _lost_since(endorsed_at, history):
-            return Standing.FORGED_CORRESPONDENT if forged else earned
-    return Standing.STRANGER
+    if forged:
+        return Standing.FORGED_CORRESPONDENT
+    return Standing.CORRESPONDENT if history.holds(history.written_at) else Standing.RESCUED
 
 
-def _lost_since(endorsed_at: float, history: History) -> bool:
-    since = [kind for when, kind in history.junked if when > endorsed_at]
-    unknown = since.count(Authenticity.UNKNOWN)
-    return Authenticity.AUTHENTIC in since or unknown >= JUNKINGS_TO_LOSE_PROTECTION
+def _most_specific_first(sender: str, lists: Lists) -> list[tuple[str, Lists]]:
+    """The address as it came, then in any spelling, and then its domains."""
+    address, spelled = canonical(sender), _in_any_spelling(lists)
+    labels = address.rpartition("@")[2].split(".")
+    names = [address, *(".".join(labels[at:]) for at in range(len(labels)))]
+    return [(sender, lists), *((name, spelled) for name in names)]
 
 
-def _most_specific_first(sender: str) -> list[str]:
-    """Each as it came, and as people type it: a domain with accents arrives in Punycode."""
-    local, _, domain = sender.rpartition("@")
-    labels = domain.split(".")
-    spellings = (labels, list(map(_from_punycode, labels)))
-    addresses = [f"{local}@{'.'.join(each)}" for each in spellings]
-    return addresses + [".".join(each[at:]) for at in range(len(labels)) for each in spellings]
-
-
-def _from_punycode(label: str) -> str:
-    """Not by the `idna` codec, which refuses a name with ß."""
-    try:
-        plain = label[4:].encode().decode("punycode") if label.startswith("xn--") else label
-    except UnicodeError:
-        return label
-    return label if plain.isascii() else plain  # or xn--bank- would pass for bank
+@functools.lru_cache(64)
+def _in_any_spelling(lists: Lists) -> Lists:
+    """Blocking one +tag blocks no other, bar at Gmail: a service may give each customer one."""
+    block = (it for it in lists.block if "+" not in it or canonical(it).endswith("@gmail.com"))
+    return Lists(frozenset(map(canonical, lists.allow)), frozenset(map(canonical, block)))

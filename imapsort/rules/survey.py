@@ -56,6 +56,7 @@ class Download(NamedTuple):
     is_stub: bool
     reporters: tuple[str, ...]  # who may have written its Authentication-Results
     speaker: str
+    name: str  # the sender's
 
 
 class Appearance(NamedTuple):

@@ -113,4 +113,5 @@ def _read(raw: bytes, reporter: str | None, unwrap: bool) -> Download | None:
         is_stub=found.is_stub,
         reporters=found.reporters,
         speaker=speaker_of(message).key,
+        name=message.display_name,
     )

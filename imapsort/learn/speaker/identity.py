@@ -8,6 +8,7 @@ A key always starts with the From address, so nothing in a name or Reply-To can 
     service@paypal.com>            the same, where the party cannot be told
 """
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -51,8 +52,8 @@ def speaker_of(message: Message) -> Speaker:
 
     party = "" if is_personal else _party_of_shared_address(message, reply)
     is_listed = home.site in _SERVICES or address in _SERVICES or _FORM.match(address)
-    is_lent = is_listed and not (is_personal and len(words) > 1) and not (is_mailing and is_branded)
-    if party or is_lent or (_VIA.search(name) and not _ALIAS.search(address)):
+    is_own = (is_personal and len(words) > 1) or (is_mailing and is_branded)
+    if party or (is_listed and not is_own) or (_VIA.search(name) and not _ALIAS.search(address)):
         party = party or _party(reply) or _name_before_via(name)
         return Speaker(f"{address}>{party}", reply or sender, "", is_carried=True)
 
@@ -63,11 +64,13 @@ def speaker_of(message: Message) -> Speaker:
         key = f"{_numbered(address, message)} {party}".strip()
         return Speaker(key, reply, "", is_carried=not is_mailing)
     key = address if is_personal and not is_mailing else _numbered(address, message)
-    if not is_branded and (key != address or (not site and _NO_REPLY.search(address))):
+    is_lent = _NO_REPLY.search(address) and not (site and is_mailing)
+    if not is_branded and (key != address or is_lent):
         key = " ".join([key, *words]) if words else address
     return Speaker(key, sender, site, is_carried=False)
 
 
+@functools.lru_cache(4096)
 def own_site(address: str) -> str:
     """The domain that only the address's owner can write from, or "" if strangers share it."""
     home = place(address.rpartition("@")[2])

@@ -1,11 +1,162 @@
-"""Mail that poses as someone whom the user knows."""
+"""Mail that poses as someone whom the user knows.
 
+Known people are filed under cues, so that a message is compared with only a few of them.
+"""
+
+import functools
+import re
 from typing import NamedTuple
+
+from imapsort.learn import lists
+from imapsort.learn.speaker.identity import is_named_in, name_words, own_site, speaker_of
+from imapsort.learn.speaker.places import place
+from imapsort.mail.address import canonical, from_punycode
+from imapsort.mail.decoding import addresses
+from imapsort.mail.message import Authenticity, Message
 
 # How every impostor's reason begins.
 POSING = ("poses as", "may pose as")
+SITES_COMPARED = 50
+
+# Shorter domains differ by a letter through chance: beside the person's name, and without it.
+_SHORTEST_WITH_NAME, _SHORTEST_ALONE = 4, 7
+_AFTER_NAME = re.compile(r"[(\[<|/]| [-–—@] | (?:at|from|via) ")
+_TITLES = frozenset("ceo cfo dr ing jr md miss mr mrs ms phd prof sir sr".split())
+_AUTOMATIC = re.compile(r"(?:reply|notif|invit|messag|updates|alert|daemon)[^@]*@")
+_SHAPES = str.maketrans("i105", "llos")
 
 
 class Impostor(NamedTuple):
     is_sure: bool
     reason: str  # whom it poses as, and that person's usual address
+
+
+class Person(NamedTuple):
+    name: str
+    address: str
+
+    def posed_as(self, how: str, *, is_sure: bool = False) -> Impostor:
+        is_named = self.name and "@" not in self.name
+        whom = f"{self.name} (usually {self.address})" if is_named else self.address
+        return Impostor(is_sure, f"{POSING[not is_sure]} {whom}: {how}")
+
+
+@functools.lru_cache(4096)
+def name_cue(person: Person) -> str:
+    """The same for "Dr Ann M. Lee", "Lee, Ann", "Ann Lee | Loom" and a bare ann.lee@."""
+    name = person.name if "@" not in person.name else ""
+    name = _AFTER_NAME.split(name or person.address.partition("@")[0].rstrip("0123456789"))[0]
+    before_comma = name.partition(",")[0]
+    words = name_words(before_comma if " " in before_comma.strip() else name)
+    proper = {word for word in words if len(word) > 1} - _TITLES - lists.SERVICE_WORDS
+    return " ".join(sorted(map(_shape, proper)))
+
+
+def site_cues(address: str) -> list[str]:
+    """The halves of its domain's name. A slip of one letter leaves one of them whole."""
+    label = _shape(_label(address))
+    return _halves(label, len(label)) if own_site(address) else []
+
+
+def cues_of_similar_sites(address: str) -> list[str]:
+    """Those under which a domain that this one may imitate is filed."""
+    label = _shape(_label(address))
+    if not own_site(address) or place(_host(address)).is_known:
+        return []
+    return [cue for change in (-1, 0, 1) for cue in _halves(label, len(label) + change)]
+
+
+def by_name(message: Message, known: Person, *, is_answer: bool) -> Impostor | None:
+    """For a stranger's message that has a known person's name. An answer is to the user's mail."""
+    home, theirs = place(_host(message.sender)), place(_host(known.address))
+    if home.site == theirs.site and own_site(message.sender):
+        return None
+    if not (home.is_open or home.is_known) and _is_misspelt(message, known, _SHORTEST_WITH_NAME):
+        return known.posed_as(f"{home.site} is a misspelling of their domain", is_sure=True)
+    if _is_relayed(message, known):
+        return None
+    if _label(message.sender) == _label(known.address) and own_site(known.address):
+        return None if home.is_known else known.posed_as(f"{home.site} has another ending")
+    # Many people share a first name, and a firm sends through other firms.
+    words = name_words(known.name)
+    is_firm = theirs.name in "".join(words) and not is_named_in(known.address, words)
+    is_common = "@" not in known.name and (is_firm or " " not in name_cue(known))
+    if is_answer or (is_common and not (home.is_open and message.display_name)):
+        return None
+    return known.posed_as("their name on a new address")
+
+
+def by_site(message: Message, known: Person) -> Impostor | None:
+    """For a stranger's message under any name."""
+    site, theirs = own_site(message.sender), own_site(known.address)
+    if site == theirs or _is_relayed(message, known):
+        return None
+    if _label(message.sender) == _label(known.address):
+        return known.posed_as(f"{site} has another ending")
+    is_misspelt = _is_misspelt(message, known, _SHORTEST_ALONE)
+    return known.posed_as(f"{site} is spelled nearly alike") if is_misspelt else None
+
+
+def diverted_to(message: Message) -> str:
+    """The Reply-To address, if it lies outside the sender's own domain."""
+    reply = next(iter(addresses(message.header("reply-to"))), message.sender)
+    site = own_site(message.sender)
+    is_own = canonical(reply) == canonical(message.sender) or (site and own_site(reply) == site)
+    return "" if is_own else reply
+
+
+def is_post(message: Message) -> bool:
+    """Lists break signatures, and their members write from several addresses."""
+    recipients = addresses(f"{message.header('to')},{message.header('cc')}")
+    posts_to = message.header("list-post").lower()
+    is_to_list = len(recipients) != 1 or recipients[0] in posts_to
+    is_named_after = any(each.partition("@")[0] in message.list_id for each in recipients)
+    return bool(posts_to or message.list_id) and (is_to_list or is_named_after)
+
+
+def _is_relayed(message: Message, known: Person) -> bool:
+    """Whether a list, a service or a forwarder seems to carry the name honestly."""
+    reply, home = diverted_to(message), place(_host(message.sender))
+    if is_post(message) or canonical(reply) == canonical(known.address):
+        return True
+    if home.is_open or message.authenticity is Authenticity.FORGED:
+        return False
+    if ">" in speaker_of(message).key or message.header("list-unsubscribe"):
+        return True
+    is_platform = home.is_known or not own_site(message.sender)
+    return is_platform or bool(_AUTOMATIC.search(message.sender) and not reply)
+
+
+def _is_misspelt(message: Message, known: Person, shortest: int) -> bool:
+    """Whether the domains' names look the same, or differ by one letter or one swap."""
+    label, theirs = _label(message.sender), _label(known.address)
+    if label == theirs or len(theirs) < _SHORTEST_WITH_NAME:
+        return False
+    one, other = _shape(label), _shape(theirs)
+    if len(theirs) < shortest:
+        return one == other
+    while one and other and one[0] == other[0]:
+        one, other = one[1:], other[1:]
+    while one and other and one[-1] == other[-1]:
+        one, other = one[:-1], other[:-1]
+    is_swap = len(one) == 2 and one == other[::-1]
+    return is_swap or (max(len(one), len(other)) <= 1 and not (one + other).isdigit())
+
+
+def _halves(label: str, length: int) -> list[str]:
+    half = (length - 1) // 2
+    return [f"{length}<{label[:half]}", f"{length}>{label[-half:]}"] if half > 0 else []
+
+
+def _host(address: str) -> str:
+    return address.rpartition("@")[2]
+
+
+def _label(address: str) -> str:
+    return from_punycode(own_site(address) or place(_host(address)).site).partition(".")[0]
+
+
+@functools.lru_cache(4096)
+def _shape(word: str) -> str:
+    """The same for words that look the same."""
+    return "".join(name_words(word)).replace("rn", "m").replace("vv", "w").translate(_SHAPES)

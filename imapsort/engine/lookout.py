@@ -1,0 +1,84 @@
+"""Finding the known people whom a message may pose as."""
+
+import functools
+from collections.abc import Callable
+
+from imapsort.learn.classifiers import Label
+from imapsort.learn.speaker import impostors
+from imapsort.learn.speaker.identity import is_named_in, name_words, own_site
+from imapsort.learn.speaker.impostors import Impostor, Person
+from imapsort.mail.decoding import addresses
+from imapsort.mail.message import Authenticity, Message
+from imapsort.rules.facts import Record
+from imapsort.rules.labels import label_of
+from imapsort.rules.senders import History
+from imapsort.store.senders import Senders
+
+
+class Lookout:
+    def __init__(self, table: Senders, history: Callable[[str], History], before: float) -> None:
+        """`history` takes an address in any spelling."""
+        self._table, self._history, self._before = table, history, before
+        self._namesakes = functools.cache(self._known_by_name)
+
+    def impostor(self, record: Record, message: Message, *, is_protected: bool) -> Impostor | None:
+        history = self._history(message.sender)
+        if (labelled := label_of(record.facts)) and labelled.label is Label.HAM:
+            history = history.without(record.authenticity)  # it must not vouch for itself
+        if history.own:
+            return None
+        if history.is_endorsed or history.always_kept or is_protected:
+            return self._by_address(message, history) if history.is_known else None
+        found = self._by_name(message) or self._by_site(message)
+        site = own_site(message.sender)
+        return None if found and site and self._table.wrote_to_site(site, self._before) else found
+
+    def _by_address(self, message: Message, history: History) -> Impostor | None:
+        is_odd = history.usually_authentic and message.authenticity is not Authenticity.AUTHENTIC
+        if not is_odd or impostors.is_post(message):
+            return None
+        person = Person(message.display_name, message.sender)
+        if message.authenticity is Authenticity.FORGED:
+            return person.posed_as("it fails the checks that their mail passes", is_sure=True)
+        reply = impostors.diverted_to(message)
+        if reply and not self._history(reply).is_known:
+            return person.posed_as(f"it is not authenticated, and replies go to {reply}")
+        return None
+
+    def _by_name(self, message: Message) -> Impostor | None:
+        name = message.display_name
+        given = addresses(name) if "@" in name else []
+        people = [
+            *self._namesakes(impostors.name_cue(Person(name, message.sender))),
+            *(Person(each, each) for each in given if self._history(each).is_known),
+        ]
+        if not people:
+            return None
+        is_answer = self._table.wrote_any(message.references, self._before)
+        found = [impostors.by_name(message, each, is_answer=is_answer) for each in people]
+        for person, impostor in zip(people, found, strict=True):
+            if impostor and impostor.is_sure:
+                # A single unanswered letter may be what has the misspelling.
+                is_confirmed = self._history(person.address).is_confirmed
+                return (
+                    impostor if is_confirmed else person.posed_as("their domain differs a little")
+                )
+        return found[0] if all(found) else None
+
+    def _by_site(self, message: Message) -> Impostor | None:
+        cues = impostors.cues_of_similar_sites(message.sender)
+        for _, address in self._table.filed_under(cues, impostors.SITES_COMPARED) if cues else ():
+            found = impostors.by_site(message, Person("", address))
+            if found and self._history(address).is_known:
+                return found
+        return None
+
+    def _known_by_name(self, cue: str) -> list[Person]:
+        """Kept mail alone makes a name known only if it is a person's."""
+        people = []
+        for person in map(Person._make, self._table.filed_under([cue]) if cue else ()):
+            history = self._history(person.address)
+            is_person = " " in cue and is_named_in(person.address, name_words(person.name))
+            if history.own or history.is_endorsed or (history.is_known and is_person):
+                people.append(person)
+        return people
