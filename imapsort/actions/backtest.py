@@ -13,11 +13,12 @@ from imapsort.learn.classifiers import Classifier, Label, interleave
 from imapsort.learn.examples import Basis, Example, LeftOut
 from imapsort.learn.filing.placed import STAY, FolderResult
 from imapsort.learn.filing.trial import trial
-from imapsort.learn.model import build
+from imapsort.learn.model import Model
 from imapsort.learn.speaker.identity import speaker_of
+from imapsort.rules.decide import Policy
 from imapsort.rules.facts import Record
 from imapsort.rules.moves import Action
-from imapsort.rules.plan import Policy, plan
+from imapsort.rules.plan import plan
 from imapsort.store.state import State
 
 BETWEEN_CORRECTIONS = 25
@@ -80,13 +81,15 @@ def backtest(state: State, progress: Progress, effort: Effort = THOROUGH) -> Bac
         for each in moved[-2 * effort.tested :]
         if (message := state.ledger.message(each.key))
     }
-    doubted = {key for key, why in left_out.items() if why != LeftOut.REPEAT}
+    doubted = {key for key, why in left_out.items() if not LeftOut(why).is_believed}
     doubted |= {each.key for each in moved if not each.facts.last_in_junk}
     good, spam = (_latest([*own, *ours.values()], label, left_out, effort) for label in Label)
     tested = interleave(good, spam)
     known = state.examples.all() if state.group else own
     earlier = _before(tested, own, known, effort)
-    model = build(state.account.recipe, earlier, lambda *done: progress("Learning", *done)).model
+    model = Model.build(
+        state.account.recipe, earlier, lambda *done: progress("Learning", *done)
+    ).model
 
     believed_spam = {each.key for each in spam} - doubted
     let_through = believed_spam & state.review.came_to_inbox()

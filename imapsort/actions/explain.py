@@ -13,10 +13,11 @@ from imapsort.learn.classifiers import Evidence
 from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Message
 from imapsort.mail.reader import read
+from imapsort.rules.decide import Assessment, Decision, Policy
 from imapsort.rules.facts import Facts, Record
 from imapsort.rules.labels import CORRECTIONS, Labelled, label_of, rescued_at
 from imapsort.rules.moves import Action
-from imapsort.rules.plan import Assessment, Decision, Policy, plan
+from imapsort.rules.plan import plan
 from imapsort.store.log import Event
 from imapsort.store.state import State
 
@@ -64,7 +65,7 @@ def _explain(state: State, record: Record, message: Message, progress: Progress)
         evidence = classifier.evidence(
             message, Standings(state.senders, state.account).ties(message)
         )
-    policy = Policy(names.junk, state.account.folders.unsure)
+    policy = Policy(names.junk, state.account.folders.unsure, mailings=state.account.folders.mailings)
     (decision,) = plan([case], policy, state.memos.brake.get().regulars).decisions
     believed = bool(state.examples.believed([record.key]))
     history = [

@@ -8,7 +8,6 @@ from imapsort.engine.gather import closest_calls, uncorrected
 from imapsort.engine.troubles import Halt, halt_of, stoppages
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import LeftOut
-from imapsort.rules.crowds import crossing
 from imapsort.rules.facts import DAY, WEEK
 from imapsort.rules.labels import rescued_at
 from imapsort.rules.moves import Action
@@ -29,7 +28,6 @@ class Status:
     examples: dict[Label, int]
     shared: int  # examples from the others in its group
     left_out: Counter[tuple[Label, LeftOut]]
-    slips: int  # recent drags that were tidying or accidents
     moves: Counter[Action]  # recent ones
     rescued: int  # of those moved
     missed: int
@@ -51,7 +49,6 @@ def status(state: State) -> Status:
     records = state.ledger.get_all(each.key for each in recent)
     set_aside = [each for each in moves if each.action is Action.SET_ASIDE]
     noticed = {each.key for each in moves if each.action.meant in (Action.MOVED, Action.SET_ASIDE)}
-    crossings = (crossing(each.facts) for each in state.ledger.crossed_since(now - RECENT))
     as_now = Action.WOULD_MOVE if state.account.shadow else Action.MOVED
     return Status(
         found,
@@ -61,7 +58,6 @@ def status(state: State) -> Status:
         examples=state.examples.count(),
         shared=state.examples.count_shared(),
         left_out=state.examples.count_left_out(),
-        slips=sum(bool(step and step.slip) for step in crossings),
         moves=Counter(each.action for each in moves if each.time >= now - RECENT),
         rescued=sum(rescued_at(each.facts) is not None for each in records.values()),
         missed=sum(each.key not in noticed for each in state.review.missed(now - RECENT)),

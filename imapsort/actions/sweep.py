@@ -13,10 +13,11 @@ from imapsort.engine.progress import Progress
 from imapsort.engine.trainer import Trainer
 from imapsort.imap.session import Session
 from imapsort.mail.message import Message
+from imapsort.rules.decide import Policy
 from imapsort.rules.facts import By, Place, Record, Step
 from imapsort.rules.location import Location
 from imapsort.rules.moves import Action, Arrival
-from imapsort.rules.plan import Policy, plan
+from imapsort.rules.plan import plan
 from imapsort.store.log import Event
 from imapsort.store.state import State
 
@@ -53,7 +54,11 @@ def sweep(state: State, session: Session, since: float, progress: Progress) -> l
         mail = map(found_in_inbox, sorted(unread.keys() & downloads.keys()))
         cases = assess_in_batches(state, trainer, mail, {})
     planned = plan(cases, Policy(layout.junk.wire_name), state.memos.brake.get().regulars)
-    spam = [pair for pair in zip(cases, planned.decisions, strict=True) if pair[1].action]
+    spam = [
+        pair
+        for pair in zip(cases, planned.decisions, strict=True)
+        if pair[1].action is Action.MOVED
+    ]
     planned = planned._replace(decisions=[decision for _, decision in spam])
     commit_plan(state, [case for case, _ in spam], planned, layout, now, shadow=False)
     with state.transaction():

@@ -10,14 +10,11 @@ from imapsort.engine.observe.copies import still_there
 from imapsort.engine.observe.download import Downloader
 from imapsort.engine.passes import catch_up
 from imapsort.engine.progress import Progress
-from imapsort.engine.record import without_slips
 from imapsort.engine.trainer import Trainer
 from imapsort.imap.session import Session
 from imapsort.mail.address import canonical
 from imapsort.rules.facts import By, Place, Record, Step
 from imapsort.rules.folders import Layout
-from imapsort.rules.interpret import Changes
-from imapsort.rules.labels import label_of, rescued_at
 from imapsort.rules.location import Location
 from imapsort.rules.moves import Action, Intent
 from imapsort.store.log import Event
@@ -30,7 +27,6 @@ class Meaning(enum.Enum):
     """What taking a move back teaches."""
 
     GOOD_MAIL = enum.auto()
-    UNCLEAR = enum.auto()  # nothing, but the sender is protected
     TIDYING = enum.auto()  # nothing
     STAYS_IN_INBOX = enum.auto()
 
@@ -67,8 +63,8 @@ def undo(
     for event in (*recent, *named):
         record, is_named = state.ledger.get(event.key), event in named
         if record and record.location and _can_be_undone(record, is_named=is_named):
-            by = By.USER if teach and not is_named else By.UNDO
-            facts = record.facts.then(Step(Place.INBOX, by, now, inbox, slip=not teach))
+            by = By.UNDO_QUIETLY if not teach else By.UNDO if is_named else By.USER
+            facts = record.facts.then(Step(Place.INBOX, by, now, inbox))
             # The ledger drops a sender along with the excerpt, and a rescue needs it back.
             at, sender = record.location, record.sender or event.sender
             record = record._replace(sender=sender, speaker=record.speaker or canonical(sender))
@@ -76,15 +72,10 @@ def undo(
             moves[event.key] = event
     found = {at: records[at] for at in sorted(still_there(session, layout, records))}
     keys = [each.key for each in found.values()]
-    changes = Changes(
-        records={each.key: each for each in found.values()},
-        excerpts=_dropped_excerpts(state, session, layout, found, trainer, progress),
-    )
-    with trainer.at_work():
-        changes = without_slips(changes, state, trainer)
+    excerpts = _dropped_excerpts(state, session, layout, found, trainer, progress)
     with state.transaction():
-        state.ledger.put(changes.records.values())
-        state.ledger.put_excerpts(changes.excerpts)
+        state.ledger.put(found.values())
+        state.ledger.put_excerpts(excerpts)
         state.downloads.clear()
         state.intents.put(
             Intent(each.key, at, inbox, Action.UNDONE, "moved back to INBOX")
@@ -92,19 +83,17 @@ def undo(
         )
     execute(state, session, layout, now, by_hand=True)
     events = [each for each in state.log.after(last_event) if each.action is Action.UNDONE]
-    if not state.is_scratch:
-        with trainer.at_work():
-            trainer.learn()
-    lessons = [(moves[key], _meaning(moves[key], changes.records[key])) for key in keys if teach]
+    with trainer.at_work():
+        trainer.learn()
+    believed = state.examples.believed(keys)
+    lessons = [(moves[key], _meaning(moves[key], key in believed)) for key in keys if teach]
     return Undone(events, [event for event in named if event.key not in keys], lessons)
 
 
-def _meaning(move: Event, record: Record) -> Meaning:
+def _meaning(move: Event, is_believed: bool) -> Meaning:
     if move.action is Action.FILED:
         return Meaning.STAYS_IN_INBOX
-    if rescued_at(record.facts) is None:
-        return Meaning.TIDYING
-    return Meaning.GOOD_MAIL if label_of(record.facts) else Meaning.UNCLEAR
+    return Meaning.GOOD_MAIL if is_believed else Meaning.TIDYING
 
 
 def _dropped_excerpts(
@@ -115,7 +104,7 @@ def _dropped_excerpts(
     trainer: Trainer,
     progress: Progress,
 ) -> dict[bytes, bytes]:
-    """A long span outlasts the ledger's excerpts, and a crowd is told by what it says."""
+    """A long span outlasts the ledger's excerpts, and tidying is told by what it says."""
     lacking = [
         at
         for at, each in records.items()
@@ -136,5 +125,8 @@ def _dropped_excerpts(
 def _can_be_undone(record: Record, *, is_named: bool) -> bool:
     facts = record.facts
     if facts.last_moved_by_us:
-        return facts.place is not Place.INBOX
+        # A span brings back what left INBOX, and not what was taken out of the provider's Junk.
+        return facts.place is not Place.INBOX and (
+            is_named or facts.steps[0].place is not Place.JUNK
+        )
     return is_named and (facts.last_in_junk or facts.place is Place.UNSURE)

@@ -99,11 +99,6 @@ def _in_words(lessons: Sequence[tuple[Event, Meaning]]) -> Iterator[str]:
         yield f"It will learn {messages(taught)} as good mail, and protect {senders(taught)}."
         if sure := sum((each.score or 0) >= BEYOND_DOUBT for each in taught):
             yield f"It took {sure:,} of these for sure spam, and will let such mail through."
-    if unclear := having(Meaning.UNCLEAR):
-        yield (
-            f"It will protect {senders(unclear)}, but learn nothing from their "
-            f"{messages(unclear)}, which may well be spam."
-        )
     if tidied := having(Meaning.TIDYING):
         yield (
             f"It will learn nothing from {messages(tidied)}, being mostly unrelated, plain "
@@ -111,7 +106,7 @@ def _in_words(lessons: Sequence[tuple[Event, Meaning]]) -> Iterator[str]:
         )
     if unfiled := having(Meaning.STAYS_IN_INBOX):
         yield f"From {messages(unfiled)} that it filed, it will learn what stays in INBOX."
-    if taught or unclear or unfiled:
+    if taught or unfiled:
         yield "To bring mail back and teach nothing, add --no-learn."
 
 

@@ -7,8 +7,8 @@ from imapsort.cli import output
 from imapsort.config.settings import Account
 from imapsort.errors import UsageError
 from imapsort.learn.classifiers import Label, Opinion
+from imapsort.rules.decide import ON_THE_USERS_WORD
 from imapsort.rules.moves import Action
-from imapsort.rules.plan import ON_THE_USERS_WORD
 from imapsort.store.log import Event
 from imapsort.store.state import open_for_reading
 

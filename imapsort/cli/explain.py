@@ -10,7 +10,7 @@ from imapsort.cli import accounts, events, output
 from imapsort.config.settings import Account
 from imapsort.engine.progress import Progress
 from imapsort.errors import UsageError
-from imapsort.learn.classifiers import Evidence, Label
+from imapsort.learn.classifiers import Evidence, Kind, Label
 from imapsort.mail.message import MAX_MESSAGE_BYTES
 from imapsort.mailfiles.finding import read_message
 from imapsort.rules.moves import Action
@@ -24,7 +24,17 @@ _DECISIONS = {
     Action.MOVED: ("spam: arriving now, it would go to {}", "red"),
     Action.SET_ASIDE: ("a close call: arriving now, it would be set aside in {}", "yellow"),
     Action.FILED: ("good mail: arriving now, it would be filed into {}", "green"),
+    Action.WARNED: (
+        "a possible impostor: it stays in INBOX, as there is no unsure folder",
+        "yellow",
+    ),
     None: ("not junked: it may stay in INBOX", "green"),
+}
+_KINDS = {
+    Kind.LETTER: "written by a person, to you",
+    Kind.NOTICE: "about your own order, money, account, booking or device",
+    Kind.POST: "part of a discussion on a list",
+    Kind.MAILING: "the same for all who get it",
 }
 # Each with the chance of spam from which it is said.
 _IN_WORDS = (
@@ -83,11 +93,12 @@ def _say(account: Account, found: Explanation) -> None:
         "History": "; then ".join(map(_happened, found.history)),
         "Decision": outcome.format(decision.folder),
         "Why": decision.reason,
+        "Kind": f"{opinion.kinds.likeliest}: {_KINDS[opinion.kinds.likeliest]}",
         "Sender": standing is not Standing.STRANGER
         and standing not in decision.reason
         and standing,
         "Chance": f"{in_words} ({events.chance(opinion.score)} spam; "
-        f"mail is junked above {events.chance(assessment.thresholds.junk)})",
+        f"mail is junked above {events.chance(assessment.limit)})",
         "Learned": _learned(found),
     }
     for title, text in lines.items():
@@ -138,7 +149,8 @@ def _as_json(found: Explanation) -> dict[str, object]:
         "subject": found.subject,
         "score": assessment.opinion.score,
         "probability": assessment.opinion.probability,
-        "threshold": min(assessment.thresholds.junk, sys.float_info.max),
+        "threshold": min(assessment.limit, sys.float_info.max),
+        "kind": assessment.opinion.kinds.likeliest,
         "verdict": "spam" if found.decision.action is Action.MOVED else "ham",
         "action": found.decision.action,
         "folder": found.decision.folder or None,

@@ -133,8 +133,8 @@ def _left_out(found: Status) -> str:
         "kept but looking like spam": found.left_out[Label.HAM, LeftOut.DOUBTED],
         "in Junk but looking good": found.left_out[Label.SPAM, LeftOut.DOUBTED],
         "too much like others to count": both(LeftOut.REPEAT),
-        "overruled by your drags": both(LeftOut.OVERRULED),
-        "moved in a crowd, as tidying or a slip": found.slips,
+        "junked, but from a sender of good mail too": both(LeftOut.REAL_SENDER),
+        "moved in bulk, as tidying or by accident": both(LeftOut.SLIP),
     }
     return "; ".join(f"{number:,} {why}" for why, number in reasons.items() if number)
 
@@ -159,7 +159,7 @@ def _as_json(found: Status) -> dict[str, object]:
         "examples": found.examples,
         "silent": bool(silence),
         "problems": silence + found.stoppages + found.problems,
-        "left_out": {**left_out, "slip": found.slips},
+        "left_out": left_out,
         "recent": {
             "moved": found.moves[Action.MOVED],
             "rescued": found.rescued,

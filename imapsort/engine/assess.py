@@ -10,10 +10,10 @@ from imapsort.engine.trainer import Trainer
 from imapsort.learn.classifiers import Classifier
 from imapsort.mail.message import Authenticity, Message
 from imapsort.parallel import on_two_cores
+from imapsort.rules.decide import Assessment, Case
 from imapsort.rules.facts import Record
 from imapsort.rules.folders import Layout
 from imapsort.rules.moves import Arrival
-from imapsort.rules.plan import Assessment, Case
 from imapsort.store.state import State
 
 BATCH = 1000  # messages in memory at once
@@ -55,7 +55,9 @@ def assess(
     before: float = math.inf,
 ) -> list[Case]:
     """With `before`, the senders stand as they did until that time."""
-    from imapsort.engine.endings import Endings  # most passes need no NumPy
+    from imapsort.engine.drags import Drags  # most passes need no NumPy
+    from imapsort.learn.choose import is_wrongly_junked
+    from imapsort.learn.speaker.identity import speaker_of
 
     standings = Standings(state.senders, state.account, before)
     messages = [message for _, message in mail]
@@ -67,20 +69,38 @@ def assess(
     )
     filings = filing.choose_folders(state, filing_folders, messages, now)
     thresholds = classifier.thresholds(state.account.caution)
-    endings = Endings(state.examples, before)
+    drags = Drags(state.dragged, mailings_folder(state), before)
 
     cases = []
     for (record, message), opinion, folder in zip(mail, opinions, filings, strict=True):
-        history = standings.history(record.speaker)
-        is_ended = endings.holds(message, history)
-        is_regular = history.always_kept and not is_ended
+        history, speaker, kinds = (
+            standings.history(record.sender),
+            speaker_of(message),
+            opinion.kinds,
+        )
+        is_authentic = record.authenticity is Authenticity.AUTHENTIC
+        # Comparing is slow. A junked message has either taught the model, or is known by its sender.
+        is_open_case = opinion.score > 0 and (
+            opinion.score <= thresholds.junk or opinion.built_in < 0
+        )
+        may_copy = is_open_case or record.sender in drags.junked_senders
         assessment = Assessment(
             opinion,
             thresholds,
             standings.of(record),
-            like_junked_mailings=is_ended,
-            always_kept=is_regular and record.authenticity is not Authenticity.FORGED,
+            kept=history.kept,
+            always_kept=history.always_kept and record.authenticity is not Authenticity.FORGED,
+            wish=drags.wish_of(speaker.key, is_authentic=is_authentic),
+            follows_junked=history.kept < 2 and drags.follows_junked(message, speaker, kinds),
+            copies_junked=may_copy and drags.copies_junked(message, speaker, kinds),
+            wrongly_junked=is_wrongly_junked(message, opinion),
             filing=folder,
         )
         cases.append(Case(record, message.subject, assessment))
     return cases
+
+
+def mailings_folder(state: State) -> str | None:
+    """Its wire name, as of the last pass."""
+    name = state.account.folders.mailings
+    return state.memos.folders.get().filing.get(name, name) if name else None

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from imapsort.engine.trainer import BACKLOG, LESSONS_PER_SNAPSHOT, REBUILD_AFTER
+from imapsort.engine.rebuilds import BACKLOG, LESSONS_PER_SNAPSHOT, REBUILD_AFTER
 from imapsort.learn.classifiers import RECIPE_VERSION
 from imapsort.mail.message import Message
 from imapsort.parallel import on_two_cores
-from imapsort.rules.plan import Filing
+from imapsort.rules.decide import Filing
 from imapsort.store.models import Purpose, Stored
 from imapsort.store.state import State
 

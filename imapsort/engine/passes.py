@@ -18,7 +18,7 @@ from imapsort.engine.intend import commit_plan, policy_of
 from imapsort.engine.observe.survey import observe
 from imapsort.engine.prepare import arrange_folders, prepare
 from imapsort.engine.progress import Progress, silent
-from imapsort.engine.record import commit_changes, recall, without_slips
+from imapsort.engine.record import commit_changes, recall
 from imapsort.engine.trainer import Trainer
 from imapsort.engine.troubles import stoppages
 from imapsort.errors import FetchBrokeError
@@ -99,8 +99,6 @@ def catch_up(
     layout = prepare(state, session, trainer.now)
     survey = observe(state, session, layout, trainer.now, progress, rescan=rescan)
     changes = interpret(survey, recall(state, survey))
-    with trainer.at_work():
-        changes = without_slips(changes, state, trainer)
     commit_changes(state, survey, changes)
     if survey.vanished:  # renamed or deleted, as is known by now
         layout = arrange_folders(state, session)

@@ -12,10 +12,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from imapsort.engine.progress import Progress, silent
+from imapsort.engine.rebuilds import (
+    BACKLOG,
+    FEWEST_FOR_BACKLOG,
+    LESSONS_PER_SNAPSHOT,
+    REBUILD_AFTER,
+    is_backlog,
+    is_due,
+)
 from imapsort.errors import DamagedError
-from imapsort.learn.examples import LeftOut
+from imapsort.learn.classifiers import Label
+from imapsort.learn.examples import BULK, LeftOut
 from imapsort.mail.message import Message
-from imapsort.rules.facts import DAY
 from imapsort.rules.labels import label_of
 from imapsort.rules.moves import Action
 from imapsort.store.examples import Lesson
@@ -25,15 +33,6 @@ from imapsort.store.state import State
 
 if TYPE_CHECKING:  # NumPy takes as long to load as a pass with nothing new takes to run
     from imapsort.learn.model import Model
-
-# Replaying a few lessons is far cheaper than writing the model after each.
-LESSONS_PER_SNAPSHOT = 16
-# So many at once are a backlog. The model is then built afresh, and sits its exam.
-BACKLOG = 200
-# Fewer tilt a small model, which is also quick to build.
-SMALL_BACKLOG, BACKLOG_SHARE = 40, 0.08
-# A rebuild checks every guess again, and removes the trace of labels that were taken back.
-REBUILD_AFTER = DAY
 
 # Held while a model is in memory, and never over a network call: it bounds memory, however many
 # accounts there are.
@@ -96,12 +95,8 @@ class Trainer:
 
     def is_rebuild_due(self) -> bool:
         stored = self._stored()
-        if stored is None:
-            return False  # one is built when it is needed
-        overdue = (
-            stored.rebuild_at is not None and not self.now < stored.rebuild_at < self.now + 2 * DAY
-        )
-        return overdue or self._is_behind(stored)
+        # Without a stored one, a model is built when it is needed.
+        return stored is not None and (is_due(stored, self.now) or self._is_behind(stored))
 
     def unlearn_now(self, messages: Mapping[bytes, Message]) -> None:
         """For messages whose excerpts are about to go, so that no lesson can take them back."""
@@ -128,20 +123,36 @@ class Trainer:
         return stored if stored and stored.recipe == self._recipe else None
 
     def _is_behind(self, stored: Stored) -> bool:
-        """A rescan, too, which may have replaced the excerpts that the model learned."""
-        new = self._state.examples.count_since(stored.revision)
-        return stored.rebuild_at == 0 or self._is_backlog(new)
+        """Whether too much has changed to go on with this model.
 
-    def _is_still_sound(self, stored: Stored) -> bool:
-        """Not if it has learned many drags to Junk since its exam, which may be the very fault."""
-        dragged = self._state.examples.count_junked(stored.built_at, stored.revision)
-        return not self._is_backlog(dragged)
+        So it has after a rescan, and after enough rescues to be tidying, which only a rebuild tells.
+        """
+        verdicts = self._state.examples.count_verdicts(stored.built_at, self.now)
+        changes = max(self._state.examples.count_since(stored.revision), verdicts[Label.SPAM])
+        return stored.rebuild_at == 0 or verdicts[Label.HAM] >= BULK or self._is_backlog(changes)
 
-    def _is_backlog(self, lessons: int) -> bool:
-        if lessons <= SMALL_BACKLOG:
-            return False
-        held = sum(self._state.examples.count().values()) + self._state.examples.count_shared()
-        return lessons > min(BACKLOG, BACKLOG_SHARE * held)
+    def _is_backlog(self, changes: int) -> bool:
+        examples = self._state.examples
+        return changes > FEWEST_FOR_BACKLOG and is_backlog(  # counting is slow
+            changes, sum(examples.count().values()) + examples.count_shared()
+        )
+
+    def _last_sound(self, last: Stored | None) -> "Model":
+        """The model to go on with after a failed exam: the last one, with the corrections since.
+
+        After many drags to Junk, which may be the very fault, it is the built-in knowledge alone.
+        """
+        from imapsort.learn.model import Model
+
+        examples = self._state.examples
+        if last and not self._is_backlog(
+            examples.count_verdicts(last.built_at, self.now)[Label.SPAM]
+        ):
+            with contextlib.suppress(DamagedError):
+                model = self._restore()
+                _teach(model, examples.since(last.revision, last_verdicts=BACKLOG))
+                return model
+        return Model(self._state.account.recipe)
 
     def _restore(self) -> "Model":
         from imapsort.learn.model import Model
@@ -157,19 +168,16 @@ class Trainer:
             ) from None
 
     def _build(self, last: Stored | None) -> "Model":
-        from imapsort.learn.model import Model, build
+        from imapsort.learn.model import Model
 
         state, recipe = self._state, self._state.account.recipe
         with _building:
             revision = state.examples.revision()
-            built = build(
+            built = Model.build(
                 recipe, state.examples.all(), functools.partial(self._progress, "Learning")
             )
-        model, failure = built.model, built.exam.failure
-        if failure:  # the last sound one stays, or else the built-in knowledge alone
-            model = Model(recipe)
-            with contextlib.suppress(DamagedError):
-                model = self._restore() if last and self._is_still_sound(last) else model
+        failure = built.exam.failure
+        model = self._last_sound(last) if failure else built.model
         snapshot = model.dump()
         with state.transaction():
             current = state.models.get(Purpose.SPAM)
@@ -187,15 +195,18 @@ class Trainer:
         self, model: "Model", stored: Stored, revision: int, left_out: Mapping[bytes, LeftOut]
     ) -> None:
         state = self._state
-        is_due = state.examples.count_since(stored.revision) >= LESSONS_PER_SNAPSHOT
-        if not is_due and stored.rebuild_at is not None and not state.examples.has_unchecked():
+        is_snapshot_due = state.examples.count_since(stored.revision) >= LESSONS_PER_SNAPSHOT
+        if (
+            not is_snapshot_due
+            and stored.rebuild_at is not None
+            and not state.examples.has_unchecked()
+        ):
             return
-        snapshot = model.dump() if is_due else None
+        snapshot = model.dump() if is_snapshot_due else None
         with state.transaction():
             if snapshot and self._stored() == stored:  # else another process has built a better one
                 state.models.put(Purpose.SPAM, stored._replace(revision=revision), snapshot)
-            needs_exam = is_due and not self._is_still_sound(stored._replace(revision=revision))
-            state.models.rebuild_by(self.now if needs_exam else self.now + REBUILD_AFTER)
+            state.models.rebuild_by(self.now + REBUILD_AFTER)
             self._log_learned(revision, left_out, everything=False)
 
     def _log_learned(

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import Example
 
-_ONE_IN = 6
-_MOST_QUESTIONS = {Label.HAM: 80, Label.SPAM: 50}
-MOST_LATE_LESSONS = 120
+_MOST_QUESTIONS = {Label.HAM: 200, Label.SPAM: 50}
 
 # Both marks lie far from what a sound model does on hard mail, since a failure stops the sorting.
 _FEWEST_JUNKED, _MOST_JUNKED_SHARE = 4, 0.06
@@ -34,22 +32,18 @@ class Exam(NamedTuple):
         return None
 
 
-def questions(examples: Sequence[Example]) -> list[Example]:
-    """A sample to hold out: spread evenly through the examples, and from different senders."""
-    keys: set[bytes] = set()
-    for label, most in _MOST_QUESTIONS.items():
-        own = [each for each in examples if each.label is label]
-        by_sender = list({each.message.sender or each.key: each for each in own}.values())
-        wanted = min(most, len(own) // _ONE_IN)
-        # Where few people write, the sample cannot do without a second message of theirs.
-        pool = by_sender if len(by_sender) >= _ONE_IN * wanted else own
-        keys.update(pool[place * len(pool) // wanted].key for place in range(wanted))
-    return [each for each in examples if each.key in keys]
+def questions(lessons: Sequence[Example]) -> set[bytes]:
+    """The keys to be scored just before they are learned: the last of the later half."""
+    later = lessons[len(lessons) // 2 :]
+    return {
+        key
+        for label, most in _MOST_QUESTIONS.items()
+        for key in [each.key for each in later if each.label is label][-most:]
+    }
 
 
-def mark(held_out: Sequence[Example], scores: Sequence[float], threshold: float) -> Exam:
-    asked = Counter(each.label for each in held_out)
-    junked = Counter(
-        each.label for each, score in zip(held_out, scores, strict=True) if score > threshold
-    )
+def mark(answers: Sequence[tuple[Label, float]], threshold: float) -> Exam:
+    """`answers` has the label and the score of each question."""
+    asked = Counter(label for label, _ in answers)
+    junked = Counter(label for label, score in answers if score > threshold)
     return Exam(asked[Label.HAM], junked[Label.HAM], asked[Label.SPAM], junked[Label.SPAM])

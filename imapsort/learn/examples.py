@@ -6,6 +6,9 @@ from typing import NamedTuple
 from imapsort.learn.classifiers import Label
 from imapsort.mail.message import Message
 
+# Drags from so many unrelated speakers to one folder are a bulk move, and are checked as a whole.
+BULK = 10
+
 
 class Basis(enum.StrEnum):
     """What a label rests on."""
@@ -27,10 +30,19 @@ class Example(NamedTuple):
     basis: Basis
     arrived: float
     labelled_at: float
-    folder: str = ""  # where it lies
+    group: str = ""  # shared by the drags of one move, and by the guesses from one kept folder
+    guess: Label | None = None  # of a drag: the label that it would have had without that
 
 
 class LeftOut(enum.StrEnum):
-    DOUBTED = "doubted"  # a guess that failed its check, or lies in a folder that is mostly such
-    REPEAT = "repeat"  # a near-copy, or more of one sender's stream than counts
-    OVERRULED = "overruled"  # a guess of the same stream as later verdicts to the contrary
+    """Why a label is not learned."""
+
+    REPEAT = "repeat"  # enough mail like it is learned already
+    DOUBTED = "doubted"  # a guess that failed the check
+    SLIP = "slip"  # part of a bulk move that failed the check: tidying, or an accident
+    REAL_SENDER = "real_sender"  # spam whose wording is shared with that sender's good mail
+
+    @property
+    def is_believed(self) -> bool:
+        """Whether the label still holds."""
+        return self in (LeftOut.REPEAT, LeftOut.REAL_SENDER)

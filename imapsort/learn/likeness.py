@@ -1,13 +1,11 @@
-"""Telling mail of one kind, such as alerts or a wave of spam, from varied mail.
+"""How alike messages are: by the share of their phrases that they have in common.
 
-Messages are compared by their phrases: runs of three words, with every number as the same word.
+A phrase is a run of three words, in which every number is the same word.
 """
 
 import functools
 import re
 import zlib
-from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,30 +16,19 @@ Hashes = NDArray[np.uint32]
 
 _CHARS = 1500
 _OPENING_WORDS = 24
-_SAMPLED_PHRASES, _SAMPLED_OF_OPENING = 64, 10
-_FEWEST_PHRASES = 6
-_SHORT_WORD = 3
+_SAMPLED_PHRASES = 64
 _TABLE_SIZE = 1 << 18
 _MIXER = np.uint32(0x9E3779B1)
 # In Thai, Lao, Myanmar, Khmer, kana and Han, which put no spaces between words, a letter is a word.
 _UNSPACED = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff])"  # slow to compile
-_REPLY = re.compile(r"(?i)(?:re|aw|sv|fwd?) ?:")
-_NO_WORD, _NUMBER = 0, 3
+_NO_WORD, _NUMBER = range(2)
 
-# A message is a repeat when this share of its phrases has stood in this many others.
-_NEAR_COPY = (0.7, 10)
-_SAME_TEMPLATE = (0.45, 25)
-_SAME_OPENING = (0.6, 25)
-_PADDED_TEMPLATE = (0.12, 40)  # not for conversation, where that much is a signature or a footer
-# Less likeness is enough from a sender who has sent many, and there is an end even without any.
-_PROLIFIC, _SAME_STREAM = 40, (0.7, 3)
-_MOST_FROM_A_SENDER = 200
-
-_SAME_KIND = 0.4
+_ALIKE = 0.5
+_MOST_REPEATS = 20
 
 
 def words(text: str) -> Hashes:
-    """A hash for each word, in order. It is odd for a short word."""
+    """A hash for each word, in order."""
     if not text.isascii():
         text = " ".join(re.split(_UNSPACED, text))
     found = text.lower().split()
@@ -50,20 +37,14 @@ def words(text: str) -> Hashes:
 
 
 def wording(message: Message) -> Hashes:
-    """The words that a message begins with."""
+    """The words of the subject and of the start of the text."""
     return words(f"{message.subject} {message.text[:_CHARS]}")
 
 
 def phrases(found: Hashes) -> Hashes:
-    """The distinct phrases, sorted.
-
-    Language is full of short words and random padding is not, so phrases without one are skipped.
-    """
-    padded = np.concatenate([found, np.zeros(2 if len(found) < 3 else 0, np.uint32)])
-    first, second, third = padded[:-2], padded[1:-1], padded[2:]
-    hashes = ((first * _MIXER + second) * _MIXER + third) * _MIXER
-    natural = hashes[((first | second | third) & 1).astype(bool)]
-    return distinct(natural if len(natural) >= _FEWEST_PHRASES else hashes)
+    """The distinct phrases in these words, sorted. Fewer than three words make one phrase."""
+    padded = np.concatenate([found, np.zeros(max(3 - len(found), 0), np.uint32)])
+    return distinct(((padded[:-2] * _MIXER + padded[1:-1]) * _MIXER + padded[2:]) * _MIXER)
 
 
 def distinct(hashes: Hashes) -> Hashes:
@@ -72,92 +53,28 @@ def distinct(hashes: Hashes) -> Hashes:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
-def is_reply(message: Message) -> bool:
-    follows = message.header("in-reply-to") or message.header("references")
-    return bool(follows or _REPLY.match(message.subject))
+class Repeats:
+    """Counts phrases, to tell when there have been enough messages of one wording."""
 
+    def __init__(self, counts: NDArray[np.uint8] | None = None, most: int = _MOST_REPEATS) -> None:
+        self.counts = np.zeros(_TABLE_SIZE, np.uint8) if counts is None else counts.copy()
+        self._most = most
 
-def is_on_list(message: Message) -> bool:
-    """Whether it came through a list that its readers can write to."""
-    return "@" in message.header("list-post")
+    def admit(self, message: Message) -> bool:
+        """Counts the message and returns True, unless it is like `most` that were admitted.
 
-
-def count_kinds(messages: Sequence[Message]) -> int:
-    """How many unrelated kinds there are, by their text alone."""
-    kinds = 0
-    seen: set[int] = set()
-    for message in messages:
+        Its opening is compared too, since a wave of spam pads one opening with random text.
+        """
         found = wording(message)
-        parts = [phrases(found).tolist(), phrases(found[:_OPENING_WORDS]).tolist()]
-        whole, opening = (len(seen.intersection(part)) / len(part) if part else 1 for part in parts)
-        kinds += not kinds or (whole < _SAME_KIND and opening < _SAME_OPENING[0])
-        seen.update(*parts)
-    return kinds
-
-
-class _Marks(NamedTuple):
-    """A message's places in the table of counts."""
-
-    phrases: Hashes
-    opening: Hashes
-    sender: Hashes  # one place, or none
-    is_conversation: bool
-
-
-class Variety:
-    """Admits messages until there are enough of their kind. Offer the newest first."""
-
-    def __init__(self) -> None:
-        self.counts = np.zeros(_TABLE_SIZE, np.uint8)
-
-    def add(self, message: Message) -> bool:
-        """Count the message, unless it is a repeat."""
-        marks = _marks(message)
-        if self._is_repeat(marks):
-            return False
-        self._change(marks, 1)
+        # The lowest hashes are a fair sample, and near-copies agree on it.
+        whole = phrases(found)[:_SAMPLED_PHRASES] % _TABLE_SIZE
+        opening = phrases(found[:_OPENING_WORDS]) % _TABLE_SIZE
+        for places in (whole, opening):
+            if np.count_nonzero(self.counts[places] >= self._most) >= _ALIKE * len(places):
+                return False
+        places = np.concatenate([whole, opening])
+        self.counts[places] = np.minimum(self.counts[places] + 1, self._most)
         return True
-
-    def count(self, message: Message, change: int) -> None:
-        """Count the message although it may be a repeat, or with -1 take it back."""
-        self._change(_marks(message), change)
-
-    def _is_repeat(self, marks: _Marks) -> bool:
-        seen, opening = self.counts[marks.phrases], self.counts[marks.opening]
-        sent = int(self.counts[marks.sender].sum())
-        return (
-            _reaches(seen, *_NEAR_COPY)
-            or _reaches(seen, *_SAME_TEMPLATE)
-            or _reaches(opening, *_SAME_OPENING)
-            or (not marks.is_conversation and _reaches(seen, *_PADDED_TEMPLATE))
-            or (sent >= _PROLIFIC and _reaches(seen, *_SAME_STREAM))
-            or sent >= _MOST_FROM_A_SENDER
-        )
-
-    def _change(self, marks: _Marks, change: int) -> None:
-        places = np.concatenate([marks.phrases, marks.opening, marks.sender])
-        changed = self.counts[places].astype(np.int16) + change
-        self.counts[places] = np.minimum(np.maximum(changed, 0), 255)
-
-
-def _marks(message: Message) -> _Marks:
-    found = wording(message)
-    if not len(found):
-        found = np.array([_NUMBER], np.uint32)  # messages without words are one kind
-    # The lowest hashes are a fair sample, and near-copies agree on it.
-    sample = phrases(found)[:_SAMPLED_PHRASES]
-    opening = phrases(found[:_OPENING_WORDS])[:_SAMPLED_OF_OPENING]
-    # A conversation is no stream, however much one person says in it.
-    is_conversation = is_reply(message) or is_on_list(message)
-    senders = [message.sender] if message.sender and not is_reply(message) else []
-    sender = np.array([zlib.crc32(each.encode(errors="replace")) for each in senders], np.uint32)
-    return _Marks(
-        sample % _TABLE_SIZE, opening % _TABLE_SIZE, sender % _TABLE_SIZE, is_conversation
-    )
-
-
-def _reaches(counts: NDArray[np.uint8], share: float, times: int) -> bool:
-    return bool(np.count_nonzero(counts >= times) >= share * len(counts))
 
 
 @functools.lru_cache(maxsize=1 << 15)
@@ -165,4 +82,4 @@ def _word_hash(word: str) -> int:
     letters = word if word.isalpha() else "".join(filter(str.isalnum, word))
     if not letters.isalpha():
         return _NUMBER if letters else _NO_WORD
-    return zlib.crc32(letters.encode()) & ~1 | (len(letters) <= _SHORT_WORD)
+    return zlib.crc32(letters.encode())

@@ -1,139 +1,69 @@
 """What a model remembers about its examples, beside what its classifier has made of them."""
 
-import enum
 import hashlib
-import struct
-import zlib
 from collections import Counter
-from itertools import chain
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import Basis, Example
-from imapsort.learn.guesses import sender_of
-from imapsort.learn.likeness import Variety
-from imapsort.learn.screen import Screen
-from imapsort.mail.message import Message
+from imapsort.learn.likeness import Repeats
 
-_CHECKSUM_BYTES = 4
-_HEADER = struct.Struct("<3I2d")  # the sizes of the records, and the screen
-
-
-class Taken(enum.IntEnum):
-    """What a message was taken as."""
-
-    UNLEARNED_GOOD = 0  # doubted or overruled, but it counts for its sender
-    GOOD = 1
-    GOOD_VERDICT = 2
-    SPAM = 3
-    SPAM_VERDICT = 4
-    ENDED_MAILING = 5  # a spam verdict on a sender whose other mail may be wanted
-
-    @classmethod
-    def of(cls, example: Example) -> "Taken":
-        guess = cls.SPAM if example.label is Label.SPAM else cls.GOOD
-        return cls(guess + (example.basis is Basis.VERDICT))
-
-    @property
-    def label(self) -> Label:
-        return Label.SPAM if self >= Taken.SPAM else Label.HAM
+_LESSONS = [(label, is_verdict) for label in Label for is_verdict in (False, True)]
 
 
 class Memory:
-    def __init__(self) -> None:
-        self.varieties = {label: Variety() for label in Label}
-        self.screen = Screen()
-        # Each of these goes by a digest.
-        self._taken: dict[int, int] = {}  # a message's key: what it was taken as
-        self._kept: dict[int, int] = {}  # a sender: how many of their messages were labelled good
-        self._first_scores: dict[int, int] = {}  # the text of spam: its score before it was learned
+    """Keys and speakers are held as digests, so that a stored model names nobody."""
 
-    def learned(self) -> dict[Label, int]:
-        counts = dict.fromkeys(Label, 0)
-        for taken, number in Counter(self._taken.values()).items():
-            counts[Taken(taken).label] += number * (taken != Taken.UNLEARNED_GOOD)
-        return counts
+    def __init__(self) -> None:
+        self.repeats = {label: Repeats() for label in Label}
+        self._learned: dict[int, int] = {}  # by key, what it was learned as: a place in _LESSONS
+        self._speakers: dict[int, int] = {}  # by key, for good mail, learned or not
+        self._kept: Counter[int] = Counter()
+
+    def count_learned(self) -> dict[Label, int]:
+        counts = Counter(_LESSONS[each][0] for each in self._learned.values())
+        return {label: counts[label] for label in Label}
 
     def has_learned(self, example: Example) -> bool:
-        return min(self.taken_as(example.key), Taken.SPAM_VERDICT) == Taken.of(example)
+        return self._learned.get(_digest(example.key)) == _code(example)
 
-    def taken_as(self, key: bytes) -> Taken:
-        return Taken(self._taken.get(_digest(key), Taken.UNLEARNED_GOOD))
+    def kept_from(self, speaker: str) -> int:
+        return self._kept[_digest(speaker.encode(errors="replace"))]
 
-    def kept_from_sender(self, message: Message) -> int:
-        return self._kept.get(_sender(message), 0)
+    def note_learned(self, example: Example) -> None:
+        self._learned[_digest(example.key)] = _code(example)
 
-    def first_score(self, message: Message) -> int | None:
-        return self._first_scores.get(_text(message))
+    def note_kept(self, key: bytes, speaker: str) -> None:
+        self._speakers[_digest(key)] = digest = _digest(speaker.encode(errors="replace"))
+        self._kept[digest] += 1
 
-    def take(self, example: Example, taken: Taken, score: float = 0.0) -> None:
-        self._taken[_digest(example.key)] = taken
-        if example.label is Label.HAM:
-            self._count_sender(example.message, 1)
-        else:
-            self._first_scores.setdefault(_text(example.message), round(score))
+    def forget(self, key: bytes) -> Label | None:
+        """Returns the label that it had been learned with, if any."""
+        if (speaker := self._speakers.pop(_digest(key), None)) is not None:
+            self._kept[speaker] -= 1
+        code = self._learned.pop(_digest(key), None)
+        return None if code is None else _LESSONS[code][0]
 
-    def forget(self, key: bytes, message: Message) -> Taken | None:
-        """What it had been learned as, if anything."""
-        if _digest(key) not in self._taken:
-            return None
-        taken = Taken(self._taken.pop(_digest(key)))
-        if taken.label is Label.HAM:
-            self._count_sender(message, -1)
-        if taken is Taken.UNLEARNED_GOOD:
-            return None
-        self.varieties[taken.label].count(message, -1)
-        return taken
+    def arrays(self) -> list[NDArray[Any]]:
+        records = (self._learned, self._speakers)
+        pairs = [np.array([[*each], [*each.values()]], np.int64) for each in records]
+        return [*pairs, *(each.counts for each in self.repeats.values())]
 
-    def dump(self) -> bytes:
-        records = self._records()
-        header = _HEADER.pack(*map(len, records), self.screen.usual_good, self.screen.wrong_share)
-        numbers = np.fromiter(chain(*(chain(each, each.values()) for each in records)), "<i8")
-        tables = [each.counts.data for each in self.varieties.values()]
-        content = b"".join([header, *tables, numbers.data])
-        return _checksum(content) + content
-
-    def restore(self, dumped: bytes | memoryview) -> int:
-        """Reads the start of the bytes, and returns how many it took. ValueError if damaged."""
-        start = _CHECKSUM_BYTES + _HEADER.size
-        *sizes, usual_good, wrong_share = _HEADER.unpack_from(
-            bytes(dumped[:start]).ljust(start), _CHECKSUM_BYTES
-        )
-        tables = [each.counts for each in self.varieties.values()]
-        end = start + sum(table.nbytes for table in tables) + 16 * int(sum(sizes))
-        if _checksum(memoryview(dumped)[_CHECKSUM_BYTES:end]) != dumped[:_CHECKSUM_BYTES]:
-            raise ValueError("the record of what was learned is damaged")
-        self.screen = Screen(usual_good, wrong_share)
-        for table in tables:
-            table[:] = np.frombuffer(dumped, table.dtype, table.size, start)
-            start += table.nbytes
-        for record, size in zip(self._records(), sizes, strict=True):
-            numbers = np.frombuffer(dumped, "<i8", 2 * size, start).tolist()
-            record.update(zip(numbers[:size], numbers[size:], strict=True))
-            start += 16 * size
-        return end
-
-    def _records(self) -> list[dict[int, int]]:
-        return [self._taken, self._kept, self._first_scores]
-
-    def _count_sender(self, message: Message, change: int) -> None:
-        if sender := _sender(message):
-            self._kept[sender] = self._kept.get(sender, 0) + change
+    def restore(self, arrays: Sequence[NDArray[Any]]) -> None:
+        learned, speakers, *counts = arrays
+        self._learned = dict(zip(*learned.tolist(), strict=True))
+        self._speakers = dict(zip(*speakers.tolist(), strict=True))
+        self._kept = Counter(self._speakers.values())
+        self.repeats = dict(zip(Label, map(Repeats, counts), strict=True))
 
 
-def _checksum(content: bytes | memoryview) -> bytes:
-    return zlib.crc32(content).to_bytes(_CHECKSUM_BYTES, "little")
+def _code(example: Example) -> int:
+    return _LESSONS.index((example.label, example.basis is Basis.VERDICT))
 
 
 def _digest(data: bytes) -> int:
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little", signed=True)
-
-
-def _sender(message: Message) -> int:
-    sender = sender_of(message)
-    return _digest(sender.encode(errors="replace")) if sender else 0
-
-
-def _text(message: Message) -> int:
-    return _digest(f"{message.sender} {message.subject} {message.text}".encode(errors="replace"))

@@ -30,6 +30,7 @@ class By(enum.StrEnum):
     NOBODY = "nobody"  # it was found there, and no move was seen
     USER = "user"  # by a drag, or by undoing a span of time
     UNDO = "undo"  # the user, who has told the command what it means
+    UNDO_QUIETLY = "undo-quietly"  # the user, who has told the command that it means nothing
     IMAPSORT = "imapsort"
 
 
@@ -40,8 +41,6 @@ class Step(NamedTuple):
     by: By
     time: float
     folder: str = ""
-    slip: bool = False  # part of an accident or of tidying, and so no verdict
-    plain_spam: bool = False  # how it looked as it left Junk
 
 
 class Mark(enum.StrEnum):
@@ -53,12 +52,12 @@ class Mark(enum.StrEnum):
     JUNK_KEYWORD = "junk-keyword"
     WEEK_OLD = "week-old"  # and still outside Junk
     PROTECTED_SENDER = "protected-sender"  # when the provider put it in Junk
-    AMONG_SPAM = "among-spam"  # first seen in a folder that Junk is tidied into
+    AMONG_SPAM = "among-spam"  # seen in a folder that was Junk until it was renamed
     STANDS_IN = "stands-in"  # it went to Trash while there was too little other good mail
     NOT_MAIL = "not-mail"  # our digest, or a calendar item
     MARKED_READ = "marked-read"  # by us
     STAMPED_EARLIER = "stamped-earlier"  # its header is days older than its arrival
-    UNEXAMINED_RESCUE = "unexamined-rescue"  # it may be tidying: it protects, but does not teach
+    SUSPECTED = "suspected"  # we logged it as spam or an impostor, but left it in INBOX
 
 
 class Facts(NamedTuple):

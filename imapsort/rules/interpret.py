@@ -26,6 +26,7 @@ class Known(NamedTuple):
     is_protected: Callable[[Record], bool] = lambda _: False
     good_examples: int = ENOUGH_GOOD_MAIL
     awaited: Collection[str] = ()  # the Message-IDs of our own messages, until each is seen
+    looks_into_junk: bool = False  # all new mail there is assessed, as some may be taken out
     usually_stamped_earlier: float = 0.0  # the share of this mailbox's mail that is
     lately_stamped_earlier: int = 0
 
@@ -155,7 +156,8 @@ def _first_sight(
         marks.add(Mark.NOT_MAIL)
 
     arrivals = []
-    if step.place is Place.INBOX or Mark.PROTECTED_SENDER in marks:
+    is_second_look = Mark.PROTECTED_SENDER in marks or known.looks_into_junk
+    if step.place is Place.INBOX or (step.place is Place.JUNK and is_second_look):
         has_copy = any(not each.all_mail for each in steps.seen_in(appearances, Role.KEPT))
         arrivals = [
             Arrival(download.key, each.location, each.not_junk_keyword, has_copy)
@@ -184,7 +186,7 @@ def _seen_again(
     junk_has_copy = copy is not None and survey.in_junk.get(copy, False)
     if facts.last_in_junk and all(Mark.AMONG_SPAM in each.marks for each in appearances):
         folder = appearances[0].location.folder  # renaming Junk is tidying it away
-        facts = facts.then(Step(Place.KEPT, By.USER, survey.time, folder, slip=True))
+        facts = facts.then(Step(Place.KEPT, By.NOBODY, survey.time, folder))
     else:
         facts = steps.follow(facts, appearances, survey.time, junk_has_copy=junk_has_copy)
     if Mark.ANSWERED_OR_FLAGGED not in facts.marks and _is_perhaps_by_rule(appearances):

@@ -1,5 +1,7 @@
 """A label is a function of a message's facts, so a later fact can take it back."""
 
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from imapsort.learn.classifiers import Label
@@ -16,81 +18,94 @@ class Labelled(NamedTuple):
     label: Label
     basis: Basis
     reason: str
-    time: float = 0.0  # of a verdict
+    step: Step | None = None  # of a verdict
+
+    @property
+    def time(self) -> float:
+        return self.step.time if self.step else 0.0
 
 
 def label_of(facts: Facts) -> Labelled | None:
     """A verdict outranks a label from `train`, and that outranks a guess."""
     if Mark.NOT_MAIL in facts.marks:
         return None
-    steps = meant_steps(facts)
-    verdict = _last_verdict(steps)
+    verdict = _last_verdict(facts)
     if verdict and verdict.time > (facts.forgotten_at or 0):
-        unexamined = verdict.label is Label.HAM and Mark.UNEXAMINED_RESCUE in facts.marks
-        return None if unexamined else verdict
+        return verdict
+    return without_verdicts(facts)
+
+
+def without_verdicts(facts: Facts) -> Labelled | None:
+    """The label that it has if its drags across the Junk boundary were slips."""
     if facts.imported:
         return Labelled(facts.imported, Basis.IMPORTED, "imported")
+    steps = tuple(takewhile(lambda step: step[:2] != (Place.JUNK, By.USER), facts.steps))
     return _guess(steps, facts.marks) if steps and facts.forgotten_at is None else None
 
 
 def rescued_at(facts: Facts) -> float | None:
     """When the user vouched for its speaker. That outlasts a label that is forgotten."""
-    steps = meant_steps(facts)
-    verdict = _last_verdict(steps)
+    verdict = _last_verdict(facts)
     if not verdict or verdict.label is not Label.HAM:
         return None
     # People archive the unsure folder to be rid of it.
-    to_inbox = any(step.place is Place.INBOX and step.time >= verdict.time for step in steps)
+    to_inbox = any(step.place is Place.INBOX and step.time >= verdict.time for step in facts.steps)
     is_wanted = to_inbox or verdict.reason == RESCUED or Mark.ANSWERED_OR_FLAGGED in facts.marks
     return verdict.time if is_wanted else None
 
 
-def meant_steps(facts: Facts) -> list[Step]:
-    """Less each slip, the wanderings after it, and the move that soon takes it back.
+def last_drag(facts: Facts) -> tuple[Place, Step] | None:
+    """The user's last meant move of it, with the place that it left. Deleting is none."""
+    drag, before = None, None
+    for step in _meant_steps(facts):
+        if step.place is not Place.TRASH:
+            if before and step.by in (By.USER, By.UNDO):
+                drag = before, step
+            before = step.place
+    return drag
 
-    Less, too, the move by which another filter takes back a rescue of ours.
+
+def move_of(facts: Facts) -> str:
+    """Names the bulk move that its verdict may be part of. Empty if a command named the message.
+
+    Junk is tidied into a folder at any pace, but an accident is over within a week.
     """
-    meant: list[Step] = []
-    slip = None
-    for step in facts.steps:
-        if slip and step.by is not By.UNDO:
-            crosses_back = step.place in (OUTSIDE if slip.place is Place.JUNK else (Place.JUNK,))
-            if not crosses_back or step.by is not By.USER:
-                continue
-            if slip.by is By.USER and step.time - slip.time < WEEK:
-                slip = None
-                continue
-        slip = step if step.slip else None
-        if not slip and not (meant and _is_refiltered(meant[-1], step, facts)):
-            meant.append(step)
-    return meant
+    verdict = _last_verdict(facts)
+    step = verdict and verdict.step
+    if not step or step.by is not By.USER:
+        return ""
+    return step.folder if step.place is Place.KEPT else f"{step.folder} {step.time // WEEK}"
 
 
-def _is_refiltered(before: Step, step: Step, facts: Facts) -> bool:
-    is_straight_back = step.place is Place.JUNK and step.time - before.time < DAY
-    was_rescued = before[:2] == (Place.INBOX, By.IMAPSORT)
-    return was_rescued and is_straight_back and Mark.READ not in facts.marks
+def _meant_steps(facts: Facts) -> Sequence[Step]:
+    """Its steps, less one by which another filter took back a rescue of ours."""
+    steps = facts.steps
+    if len(steps) < 3 or steps[1][:2] != (Place.INBOX, By.IMAPSORT) or Mark.READ in facts.marks:
+        return steps
+    is_straight_back = steps[2].place is Place.JUNK and steps[2].time - steps[1].time < DAY
+    return steps[:2] + steps[3:] if is_straight_back else steps
 
 
-def _last_verdict(steps: list[Step]) -> Labelled | None:
+def _last_verdict(facts: Facts) -> Labelled | None:
     verdict, before = None, None
-    for step in steps:
+    for step in _meant_steps(facts):
         if step.by is By.USER and step.place is Place.JUNK:
-            verdict = Labelled(Label.SPAM, Basis.VERDICT, DRAGGED_TO_JUNK, step.time)
+            verdict = Labelled(Label.SPAM, Basis.VERDICT, DRAGGED_TO_JUNK, step)
         elif step.by in (By.USER, By.UNDO) and step.place in OUTSIDE:
             if before in IN_JUNK:
-                verdict = Labelled(Label.HAM, Basis.VERDICT, RESCUED, step.time)
+                verdict = Labelled(Label.HAM, Basis.VERDICT, RESCUED, step)
             elif before is Place.UNSURE:
-                verdict = Labelled(Label.HAM, Basis.VERDICT, TAKEN_FROM_UNSURE, step.time)
+                verdict = Labelled(Label.HAM, Basis.VERDICT, TAKEN_FROM_UNSURE, step)
         if step.place is not Place.TRASH:
             before = step.place
     return verdict
 
 
-def _guess(steps: list[Step], marks: frozenset[Mark]) -> Labelled | None:
+def _guess(steps: Sequence[Step], marks: frozenset[Mark]) -> Labelled | None:
     places = {step.place for step in steps}
     if not places.isdisjoint(IN_JUNK):
-        junked_by_provider = steps[0].place is Place.JUNK and Mark.PROTECTED_SENDER not in marks
+        is_disputed = Mark.PROTECTED_SENDER in marks or any(it.by is By.IMAPSORT for it in steps)
+        junked_by_provider = steps[0].place is Place.JUNK and not is_disputed
         return Labelled(Label.SPAM, Basis.GUESS, "found in Junk") if junked_by_provider else None
     if Place.UNSURE in places or Mark.AMONG_SPAM in marks:
         return None
@@ -100,11 +115,13 @@ def _guess(steps: list[Step], marks: frozenset[Mark]) -> Labelled | None:
     return Labelled(Label.HAM, Basis.GUESS, reason) if reason else None
 
 
-def _sign_of_good_mail(steps: list[Step], marks: frozenset[Mark]) -> str | None:
+def _sign_of_good_mail(steps: Sequence[Step], marks: frozenset[Mark]) -> str | None:
     last = steps[-1]
+    if Mark.SUSPECTED in marks:
+        return None
     if last.place is Place.TRASH:
         return "read" if {Mark.READ, Mark.STANDS_IN} <= marks else None
-    if last.by is By.IMAPSORT:
+    if last.by in (By.IMAPSORT, By.UNDO_QUIETLY):
         return None
     if any(step.by is By.USER and step.place is Place.KEPT for step in steps):
         return "filed"
@@ -120,7 +137,7 @@ def is_at_home(facts: Facts, labelled: Labelled | None) -> bool:
     if facts.place not in OUTSIDE or facts.last_moved_by_us or facts.forgotten_at is not None:
         return False
     last = facts.steps[-1]
-    if last.slip or facts.marks & {Mark.NOT_MAIL, Mark.AMONG_SPAM}:
+    if last.by is By.UNDO_QUIETLY or facts.marks & {Mark.NOT_MAIL, Mark.AMONG_SPAM}:
         return False
     # In INBOX, unread mail may only be waiting its turn.
     settled = last.place is Place.KEPT or last.by is not By.NOBODY

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import Basis, Example, LeftOut
 from imapsort.mail.message import Message
-from imapsort.rules.facts import By, Record
-from imapsort.store.ledger import COLUMNS, message_of, record_of
+from imapsort.rules.facts import By, Facts, Record
+from imapsort.rules.labels import move_of
+from imapsort.store.ledger import COLUMNS, LEARNED_AS, message_of, record_of, steps_of
 from imapsort.store.table import Table
 
 if TYPE_CHECKING:
@@ -17,10 +18,9 @@ if TYPE_CHECKING:
 # Of each class, from the others in a group.
 SHARED_EXAMPLES = 4000
 
-_EXAMPLE = "key, data, label, basis, arrived, labelled_at, folder, account"
+_EXAMPLE = "key, data, label, basis, arrived, labelled_at, guess, folder, steps, account"
 _WITH_EXCERPTS = "ledger JOIN excerpts ON message = id"
-_AT_SITE = "substr(sender, -length(?2) - 1) IN ('@' || ?2, '.' || ?2)"
-_BELIEVED = "coalesce(left_out, 'repeat') = 'repeat'"
+_BELIEVED = "coalesce(left_out, '') NOT IN ('doubted', 'slip')"
 
 
 class Lesson(NamedTuple):
@@ -38,12 +38,20 @@ class Examples(Table):
 
     def count(self) -> dict[Label, int]:
         """The account's own, less the guesses that are not believed."""
-        counts = self._counts()
-        return {label: counts[label, None] + counts[label, LeftOut.REPEAT] for label in Label}
+        counts = dict(
+            self._run(
+                f"""SELECT {LEARNED_AS}, count(*) FROM ledger INDEXED BY examples WHERE account = ?1
+                AND excerpt_size > 0 AND label IS NOT NULL AND left_out IS NOT 'doubted' GROUP BY 1"""
+            )
+        )
+        return {label: counts.get(label, 0) for label in Label}
 
     def count_left_out(self) -> Counter[tuple[Label, LeftOut]]:
-        counts = self._counts().items()
-        return Counter({(Label(label), LeftOut(why)): n for (label, why), n in counts if why})
+        rows = self._run(
+            """SELECT label, left_out, count(*) FROM ledger INDEXED BY examples WHERE account = ?1
+            AND excerpt_size > 0 AND label IS NOT NULL AND left_out IS NOT NULL GROUP BY 1, 2"""
+        )
+        return Counter({(Label(label), LeftOut(why)): number for label, why, number in rows})
 
     def count_shared(self) -> int:
         sql = f"""SELECT count(*) FROM ledger WHERE {self._in_group} AND account != ?1
@@ -71,11 +79,10 @@ class Examples(Table):
         sql = f"SELECT count(*) FROM ledger WHERE {whose} AND revision > ?2 AND excerpt_size > 0"
         return int(self._run(sql, revision).fetchone()[0])
 
-    def count_junked(self, after: float, up_to_revision: int) -> int:
-        """Spam verdicts given after a time."""
-        sql = f"""SELECT count(*) FROM ledger WHERE {self._in_group} AND label = 'spam'
-            AND labelled_at > ?2 AND revision <= ?3"""
-        return int(self._run(sql, after, up_to_revision).fetchone()[0])
+    def count_verdicts(self, after: float, until: float) -> Counter[Label]:
+        sql = f"""SELECT label, count(*) FROM ledger WHERE {self._in_group} AND basis = 'verdict'
+            AND labelled_at > ?2 AND labelled_at <= ?3 GROUP BY label"""
+        return Counter({Label(label): number for label, number in self._run(sql, after, until)})
 
     def since(self, revision: int, *, last_verdicts: int | None = None) -> list[Lesson]:
         rows = self._run(
@@ -94,48 +101,6 @@ class Examples(Table):
             message = example.message if example else message_of(row[1])
             lessons.append(Lesson(number, row[0], message, example))
         return lessons
-
-    def from_sender(self, sender: str, limit: int, before: float) -> list[Example]:
-        """The latest verdicts, and the latest other good mail."""
-        return self._latest_from("sender = ?2", sender, limit, before)
-
-    def from_site(self, site: str, limit: int, before: float) -> list[Example]:
-        """The same, from any address at a domain or under it."""
-        return self._latest_from(_AT_SITE, site, limit, before)
-
-    def has_junked_site(self, site: str) -> bool:
-        sql = f"""SELECT 1 FROM ledger
-            WHERE {self._in_group} AND basis = 'verdict' AND label = 'spam' AND {_AT_SITE}"""
-        return self._run(sql, site).fetchone() is not None
-
-    def latest_verdicts(self, limit: int, before: float) -> list[Example]:
-        """Newest first."""
-        rows = self._run(
-            f"""SELECT {_EXAMPLE} FROM {_WITH_EXCERPTS} WHERE id IN (
-                SELECT id FROM ledger WHERE {self._in_group} AND basis = 'verdict'
-                    AND labelled_at < ?3 ORDER BY labelled_at DESC LIMIT ?2)
-            ORDER BY labelled_at DESC""",
-            limit,
-            before,
-        )
-        return list(map(self._example, rows))
-
-    def _latest_from(self, whom: str, name: str, limit: int, before: float) -> list[Example]:
-        rows = [
-            row
-            for condition in ("basis = 'verdict'", "basis != 'verdict' AND label = 'ham'")
-            for row in self._run(
-                f"""SELECT {_EXAMPLE} FROM {_WITH_EXCERPTS} WHERE id IN (
-                    SELECT id FROM ledger WHERE {self._in_group} AND {whom} AND sender != ''
-                        AND label IS NOT NULL AND {condition} AND excerpt_size > 0
-                        AND max(arrived, labelled_at) < ?4
-                    ORDER BY max(arrived, labelled_at) DESC LIMIT ?3)""",
-                name,
-                limit,
-                before,
-            )
-        ]
-        return sorted(map(self._example, rows), key=lambda each: each.labelled_at)
 
     def believed(self, keys: Collection[bytes]) -> set[bytes]:
         sql = f"SELECT 1 FROM ledger WHERE account = ?1 AND key = ?2 AND {_BELIEVED}"
@@ -167,9 +132,7 @@ class Examples(Table):
             ((key, why.value, revision) for key, why in left_out.items()),
         )
         self._run(f"UPDATE ledger INDEXED BY unchecked SET checked = 1 WHERE {unchecked}", revision)
-        return [
-            record_of(row) for row in rows if left_out.get(row[0], LeftOut.REPEAT) is LeftOut.REPEAT
-        ]
+        return [record_of(row) for row in rows if left_out.get(row[0], LeftOut.REPEAT).is_believed]
 
     def placed(
         self, folders: Mapping[str, str] | None, since: int = 0
@@ -181,7 +144,7 @@ class Examples(Table):
         from imapsort.learn.filing.placed import STAY, Placed  # only for accounts that file
 
         rows = self._run(
-            f"""SELECT home, iif(home IS NULL, NULL, data), {COLUMNS} FROM {_WITH_EXCERPTS}
+            f"""SELECT iif(left_out IS 'slip', NULL, home), iif(home IS NULL, NULL, data), {COLUMNS} FROM {_WITH_EXCERPTS}
             WHERE account = ?1 AND revision > ?2 ORDER BY revision, arrived, id""",
             since,
         )
@@ -198,18 +161,12 @@ class Examples(Table):
             placed.append(Placed(record.key, message_of(data), folder, when, dragged))
         return placed, withdrawn
 
-    def _counts(self) -> Counter[tuple[str, str | None]]:
-        rows = self._run(
-            """SELECT label, left_out, count(*) FROM ledger INDEXED BY examples
-            WHERE account = ?1 AND excerpt_size > 0 AND label IS NOT NULL GROUP BY 1, 2"""
-        )
-        return Counter({(label, why): number for label, why, number in rows})
-
     def _example(self, row: Iterable[Any]) -> Example:
-        key, data, label, basis, arrived, labelled_at, folder, account = row
-        folder = folder or ""
-        if account != self._account and folder.upper() != "INBOX":
-            folder = f"{account}:{folder}"
+        key, data, label, basis, arrived, labelled_at, guess, folder, steps, account = row
+        if basis == Basis.VERDICT:
+            group = move_of(Facts(steps_of(steps)))
+        else:  # all mail passes through INBOX and Junk, so neither is judged as a whole
+            group = folder if label == Label.HAM and folder and folder.upper() != "INBOX" else ""
         return Example(
             key,
             message_of(data),
@@ -217,5 +174,6 @@ class Examples(Table):
             Basis(basis),
             arrived,
             labelled_at or arrived,
-            folder,
+            group and f"{account} {group}",
+            guess and Label(guess),
         )

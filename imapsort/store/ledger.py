@@ -11,7 +11,6 @@ from imapsort.errors import DamagedError
 from imapsort.learn.classifiers import Label
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules import labels
-from imapsort.rules.crowds import crossing
 from imapsort.rules.facts import OUTSIDE, By, Facts, Mark, Place, Record, Step
 from imapsort.rules.location import Location
 from imapsort.store.table import NO_LOCATION, Table, location_of
@@ -19,7 +18,10 @@ from imapsort.store.table import NO_LOCATION, Table, location_of
 COLUMNS = """key, arrived, sender, authenticity, steps, marks, imported, forgotten_at,
     folder, uidvalidity, uid, speaker"""
 # These follow from the facts, and are stored so that they can be searched.
-_DERIVED = "label, basis, labelled_at, home, rescued_at, crossed_at, copied_at, waiting, lasting"
+_DERIVED = """label, basis, labelled_at, home, guess, rescued_at, dragged_at, copied_at, waiting,
+    lasting"""
+# The label that a model goes by.
+LEARNED_AS = "iif(left_out IS 'slip', guess, label)"
 _WAITING = "waiting AND (label IS NULL OR left_out = 'doubted')"
 _SAME_LABEL = """(label, basis, labelled_at) IS (excluded.label, excluded.basis,
     excluded.labelled_at)"""
@@ -52,10 +54,10 @@ class Ledger(Records):
         revision = self._next_revision()
         self._run_each(
             f"""INSERT INTO ledger (account, {COLUMNS}, {_DERIVED}, revision)
-            VALUES (?1{", ?" * 21}, iif(coalesce(?14, ?17) IS NULL, NULL, {revision}))
+            VALUES (?1{", ?" * 22}, iif(coalesce(?14, ?17) IS NULL, NULL, {revision}))
             ON CONFLICT (account, key) DO UPDATE SET
                 (sender, steps, marks, imported, forgotten_at, folder, uidvalidity, uid, speaker,
-                    {_DERIVED}) = (?4, {", ".join(f"?{number}" for number in range(6, 23))}),
+                    {_DERIVED}) = (?4, {", ".join(f"?{number}" for number in range(6, 24))}),
                 revision = iif({_SAME_LABEL} AND home IS ?17, revision, {revision}),
                 checked = checked AND {_SAME_LABEL},
                 left_out = iif({_SAME_LABEL}, left_out, NULL)""",
@@ -128,16 +130,8 @@ class Ledger(Records):
             arrived_before,
         )
 
-    def crossed_since(self, time: float) -> list[Record]:
-        """Those that the user has dragged into or out of Junk."""
-        return self._select("crossed_at >= ?2", time)
-
     def copied_to_inbox_since(self, time: float) -> list[Record]:
         return self._select("copied_at >= ?2", time)
-
-    def count_in(self, folder: str) -> int:
-        sql = "SELECT count(*) FROM ledger WHERE account = ?1 AND folder = ?2"
-        return int(self._run(sql, folder).fetchone()[0])
 
     def latest_in(self, folder: str, limit: int) -> list[Location]:
         rows = self._run(
@@ -180,7 +174,7 @@ def relabel(connection: sqlite3.Connection) -> None:
     """Derives every label afresh, by today's rules."""
     rows = connection.execute(f"SELECT id, {COLUMNS} FROM ledger").fetchall()
     connection.executemany(
-        f"UPDATE ledger SET ({_DERIVED}) = (?{', ?' * 8}) WHERE id = ?",
+        f"UPDATE ledger SET ({_DERIVED}) = (?{', ?' * 9}) WHERE id = ?",
         ((*_derived(record_of(row[1:])), row[0]) for row in rows),
     )
 
@@ -207,7 +201,7 @@ def message_of(excerpt: bytes) -> Message:
 
 def record_of(row: tuple[Any, ...]) -> Record:
     key, arrived, sender, authenticity, steps, marks, imported, forgotten_at, *where, speaker = row
-    facts = Facts(_steps(steps), _marks(marks), imported and Label(imported), forgotten_at)
+    facts = Facts(steps_of(steps), _marks(marks), imported and Label(imported), forgotten_at)
     location = location_of(*where)
     return Record(key, arrived, sender, Authenticity(authenticity), facts, location, speaker)
 
@@ -223,15 +217,16 @@ def _stored(record: Record) -> tuple[object, ...]:
 
 def _derived(record: Record) -> tuple[object, ...]:
     facts, location = record.facts, record.location
-    label, basis, labelled_at, at_home, *times, waiting, lasting = _consequences(facts)
+    label, basis, labelled_at, at_home, *others, waiting, lasting = _consequences(facts)
     home = (location.folder if location else facts.steps[-1].folder) if at_home else None
-    return (label, basis, labelled_at, home, *times, bool(waiting and location), lasting)
+    return (label, basis, labelled_at, home, *others, bool(waiting and location), lasting)
 
 
 # The messages of one pass have few different histories between them.
 @functools.lru_cache(maxsize=64)
 def _consequences(facts: Facts) -> tuple[object, ...]:
-    labelled, crossed = labels.label_of(facts), crossing(facts)
+    labelled, drag = labels.label_of(facts), labels.last_drag(facts)
+    guess = labels.without_verdicts(facts) if labelled and labelled.step else None
     last = facts.steps[-1] if facts.steps else None
     settled = {Mark.WEEK_OLD, Mark.ANSWERED_OR_FLAGGED, Mark.NOT_MAIL}
     return (
@@ -241,8 +236,9 @@ def _consequences(facts: Facts) -> tuple[object, ...]:
             else (None, None, 0)
         ),
         labels.is_at_home(facts, labelled),
+        guess and guess.label.value,
         labels.rescued_at(facts),
-        crossed and crossed.time,
+        drag and drag[1].time,
         last.time if last and last[:2] == (Place.BOTH, By.USER) else None,
         facts.place in OUTSIDE and facts.marks.isdisjoint(settled) and facts.may_be_moved,
         labels.must_be_remembered(facts),
@@ -250,14 +246,13 @@ def _consequences(facts: Facts) -> tuple[object, ...]:
 
 
 @functools.lru_cache(maxsize=64)
-def _steps(text: str) -> tuple[Step, ...]:
+def steps_of(text: str) -> tuple[Step, ...]:
     return tuple(Step(Place(place), By(by), *rest) for place, by, *rest in json.loads(text))
 
 
 @functools.lru_cache(maxsize=64)
 def _steps_as_text(steps: tuple[Step, ...]) -> str:
-    brief = [step if step.slip or step.plain_spam else step[:-2] for step in steps]
-    return json.dumps(brief, separators=(",", ":"))
+    return json.dumps(steps, separators=(",", ":"))
 
 
 @functools.cache

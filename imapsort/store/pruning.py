@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from imapsort.learn.classifiers import Label
-from imapsort.store.ledger import drop_excerpts
+from imapsort.store.ledger import LEARNED_AS, drop_excerpts
 from imapsort.store.table import Table
 
 # By label: how many excerpts are kept, and in how many bytes.
@@ -26,9 +26,11 @@ class Pruning(Table):
         dropped = self._cap(filed, [*filed_into], "home", FILING_LIMITS) if filed_into else False
         for label, limits in EXCERPT_LIMITS.items():
             whose = "iif(sender = '', id, sender)"
-            went = self._cap(f"NOT {filed} AND label IS ?", [*filed_into, label], whose, limits)
+            went = self._cap(
+                f"NOT {filed} AND {LEARNED_AS} IS ?", [*filed_into, label], whose, limits
+            )
             dropped |= went and label is not None
-        unanswered = "coalesce(label, rescued_at, crossed_at, forgotten_at) IS NULL"
+        unanswered = "coalesce(label, rescued_at, dragged_at, forgotten_at) IS NULL"
         for which, limit in (
             ("NOT lasting", PLAIN_RECORDS),
             (f"lasting AND {unanswered}", OWN_MOVES),
@@ -60,7 +62,8 @@ class Pruning(Table):
                     {source}
                 )
                 WINDOW best AS (
-                    ORDER BY left_out IS NULL DESC, basis IS 'verdict' DESC, turn,
+                    ORDER BY coalesce(left_out, '') NOT IN ('repeat', 'doubted') DESC,
+                        basis IS 'verdict' AND left_out IS NOT 'slip' DESC, turn,
                         basis IS NULL AND waiting DESC, time DESC, arrived DESC, id DESC
                 )
             ) WHERE (rank > ? OR total > ?) AND id NOT IN (

@@ -10,6 +10,7 @@ from imapsort.errors import BusyError
 from imapsort.files import locked
 from imapsort.store import accounts, database
 from imapsort.store.cursors import Cursors, Downloads
+from imapsort.store.dragged import Dragged
 from imapsort.store.examples import Examples
 from imapsort.store.ledger import Ledger
 from imapsort.store.log import Log
@@ -40,6 +41,7 @@ class State:
         self.memos = Memos(connection, own)
         self.ledger = Ledger(connection, own)
         self.examples = Examples(connection, own, self.group)
+        self.dragged = Dragged(connection, own, self.group)
         self.review = Review(connection, own)
         self.pruning = Pruning(connection, own)
         self.models = Models(connection, own, self.group)

@@ -3,7 +3,7 @@ import email.policy
 
 import pytest
 
-from imapsort.rules.plan import ENDED
+from imapsort.rules.decide import ENDED
 from tests.support.mail import ham, spam
 from tests.support.mailbox import SEEN
 from tests.support.proxy import CutError, is_tagged, refusing

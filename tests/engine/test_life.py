@@ -13,8 +13,8 @@ from imapsort.engine import trainer
 from imapsort.learn import calibration
 from imapsort.learn.exam import Exam
 from imapsort.mail.reader import read
+from imapsort.rules.decide import ENDED
 from imapsort.rules.facts import By, Facts, Mark, Place, Step
-from imapsort.rules.plan import ENDED
 from imapsort.store.memos import Rescan
 from tests.engine.every_move import CLOSE_CALL
 from tests.learn.made_up import sentence, vocabulary

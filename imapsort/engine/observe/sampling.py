@@ -77,13 +77,13 @@ def download_varied(
     ranked: Sequence[Candidate], budget: int, fetch: Callable[[Sequence[Candidate]], list[Download]]
 ) -> None:
     """Downloads the first `budget` of them, and more if many of those were near-copies."""
-    from imapsort.learn.likeness import Variety  # most passes need no NumPy
+    from imapsort.learn.likeness import Repeats  # most passes need no NumPy
     from imapsort.mail.message import Message
 
-    variety = Variety()
+    repeats = Repeats()
 
     def are_varied(some: Sequence[Candidate]) -> list[bool]:
-        return [variety.add(Message.from_excerpt(each.excerpt)) for each in fetch(some)]
+        return [repeats.admit(Message.from_excerpt(each.excerpt)) for each in fetch(some)]
 
     wanted = are_varied(ranked[:budget]).count(False)
     if wanted <= budget / 4:

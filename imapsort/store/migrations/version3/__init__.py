@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from imapsort.store.migrations.version3 import intents, memos, posted, speakers
+from imapsort.store.migrations.version3 import facts, intents, memos, posted, speakers
 
 
 def migrate(connection: sqlite3.Connection) -> None:
@@ -13,3 +13,4 @@ def migrate(connection: sqlite3.Connection) -> None:
     connection.execute("DELETE FROM snapshots")
     connection.execute("DELETE FROM models")
     speakers.migrate(connection)
+    facts.migrate(connection)
