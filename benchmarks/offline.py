@@ -1,6 +1,7 @@
 """A mailbox simulated without a server: a filter learns what is there, and judges what arrives."""
 
 import contextlib
+import itertools
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,9 +10,15 @@ from typing import NamedTuple
 
 from benchmarks.bogofilter import Bogofilter
 from benchmarks.corpus import Sample
-from imapsort.learn import model
+from imapsort.config.settings import Account
+from imapsort.engine.assess import assess
 from imapsort.learn.classifiers import Caution, Label, Recipe
-from imapsort.learn.examples import Basis, Example
+from imapsort.learn.model import Model
+from imapsort.learn.speaker.identity import speaker_of
+from imapsort.rules.decide import Policy, decide
+from imapsort.rules.facts import By, Facts, Mark, Place, Record, Step
+from imapsort.rules.moves import Action
+from imapsort.store.state import State, open_state
 
 SECONDS_APART = 1800
 
@@ -40,32 +47,65 @@ def summary(counts: Tally) -> str:
 
 
 class Own:
-    """imapsort's choice of examples and its classifier, as a pass drives them."""
+    """imapsort's ledger, choice of examples and decision, as a pass drives them."""
 
-    def __init__(self, name: str, existing: Sequence[Sample], caution: Caution) -> None:
-        examples = [_example(each, Basis.GUESS) for each in existing]
-        self.model = model.build(Recipe(name), examples, lambda done, total: None).model
-        self._caution = caution
+    def __init__(self, state: State, existing: Sequence[Sample]) -> None:
+        self._state, self._serials = state, itertools.count(1)
+        self._arrived: dict[Path, Record] = {}
+        self._store(
+            [
+                (_then(self._arrive(each), Place.JUNK if each.is_spam else Place.INBOX), each)
+                for each in existing
+            ]
+        )
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        examples, recipe = self._state.examples, self._state.account.recipe
+        self.model, left_out, _ = Model.build(recipe, examples.all(), lambda done, total: None)
+        examples.mark_checked(examples.revision(), left_out, everything=True)
 
     def judge(self, samples: Sequence[Sample]) -> list[Outcome]:
-        limits = self.model.classifier.thresholds(self._caution)
-        opinions = self.model.classifier.assess([each.message for each in samples])
-        return [
-            Outcome(
-                sample, it.score, it.score > limits.junk, limits.unsure < it.score <= limits.junk
+        mail = [(_then(self._arrive(each), Place.INBOX), each.message) for each in samples]
+        self._arrived = {each.path: it for each, (it, _) in zip(samples, mail, strict=True)}
+        outcomes = []
+        for sample, case in zip(
+            samples, assess(self._state, self.model.classifier, mail, {}, 0), strict=True
+        ):
+            action, opinion = decide(case, Policy(unsure="Unsure")).action, case.assessment.opinion
+            outcomes.append(
+                Outcome(sample, opinion.score, action is Action.MOVED, action is Action.SET_ASIDE)
             )
-            for sample, it in zip(samples, opinions, strict=True)
-        ]
+        return outcomes
 
     def correct(self, outcomes: Sequence[Outcome]) -> None:
         """Mistakes are dragged and good mail is read. Spam that was junked teaches nothing."""
-        self.model.update(
-            [
-                _example(sample, Basis.VERDICT if junked != sample.is_spam else Basis.GUESS)
-                for sample, _, junked, _ in outcomes
-                if not (junked and sample.is_spam)
-            ]
-        )
+        changed, examples = [], self._state.examples
+        for each in outcomes:
+            record, is_spam = self._arrived[each.sample.path], each.sample.is_spam
+            if each.junked and not is_spam:
+                record = _then(_then(record, Place.JUNK, By.IMAPSORT), Place.INBOX, By.USER)
+            elif is_spam and not each.junked:
+                record = _then(record, Place.JUNK, By.USER)
+            if not (is_spam and each.junked):
+                changed.append((record, each.sample))
+        revision = examples.revision()
+        self._store(changed)
+        left_out = self.model.update([it.example for it in examples.since(revision) if it.example])
+        examples.mark_checked(examples.revision(), left_out, everything=False)
+
+    def _arrive(self, sample: Sample) -> Record:
+        serial, message = next(self._serials), sample.message
+        facts = Facts(marks=frozenset([] if sample.is_spam else [Mark.READ]))
+        key, speaker = b"%d" % serial, speaker_of(message).key
+        time = serial * SECONDS_APART
+        return Record(key, time, message.sender, message.authenticity, facts, speaker=speaker)
+
+    def _store(self, mail: Sequence[tuple[Record, Sample]]) -> None:
+        with self._state.transaction():
+            self._state.ledger.put([record for record, _ in mail])
+            excerpts = {record.key: sample.message.to_excerpt() for record, sample in mail}
+            self._state.ledger.put_excerpts(excerpts)
 
 
 class Peer:
@@ -88,7 +128,20 @@ def started(
     name: str, existing: Sequence[Sample], caution: Caution = Caution.BALANCED
 ) -> Iterator[Own | Peer]:
     with tempfile.TemporaryDirectory() as folder:
-        yield Peer(Path(folder), existing) if name == "bogofilter" else Own(name, existing, caution)
+        if name == "bogofilter":
+            yield Peer(Path(folder), existing)
+            return
+        account = Account(
+            name="offline",
+            host="mail.example",
+            username="nobody",
+            database=Path(folder, "state"),
+            config_folder=Path(folder),
+            recipe=Recipe(name),
+            caution=caution,
+        )
+        with open_state(account, scratch=True) as state:
+            yield Own(state, existing)
 
 
 def simulate(
@@ -115,6 +168,5 @@ def in_batches(samples: Sequence[Sample], size: int) -> list[Sequence[Sample]]:
     return [samples[start : start + size] for start in range(0, len(samples), size)]
 
 
-def _example(sample: Sample, basis: Basis) -> Example:
-    folder, when = "Junk" if sample.is_spam else "INBOX", sample.number * SECONDS_APART
-    return Example(b"%d" % sample.number, sample.message, sample.label, basis, when, when, folder)
+def _then(record: Record, place: Place, by: By = By.NOBODY) -> Record:
+    return record._replace(facts=record.facts.then(Step(place, by, record.arrived, place)))

@@ -79,7 +79,7 @@ def assess(
             opinion.kinds,
         )
         is_authentic = record.authenticity is Authenticity.AUTHENTIC
-        # Comparing is slow. A junked message has either taught the model, or is known by its sender.
+        # Comparing is slow. A copy scores high if its original was learned, or else has its sender.
         is_open_case = opinion.score > 0 and (
             opinion.score <= thresholds.junk or opinion.built_in < 0
         )

@@ -125,7 +125,7 @@ class Trainer:
     def _is_behind(self, stored: Stored) -> bool:
         """Whether too much has changed to go on with this model.
 
-        So it has after a rescan, and after enough rescues to be tidying, which only a rebuild tells.
+        A rescan counts as that. So do enough rescues to be tidying, which only a rebuild can tell.
         """
         verdicts = self._state.examples.count_verdicts(stored.built_at, self.now)
         changes = max(self._state.examples.count_since(stored.revision), verdicts[Label.SPAM])

@@ -98,12 +98,13 @@ class _Check:
         for place in np.concatenate(moves):
             labels[place] = None
         against = self._against(self._examples, labels)
+        once_kept = self._kept([each.guess or each.label for each in self._examples])
         found = []
         for places in moves:
-            wrong = [at for at in places if against[at] > _PLAINLY and self._may_be_slip(at)]
-            if self._is_bulk(wrong):
-                is_mostly_wrong = len(wrong) > len(places) / 2
-                found += places if is_mostly_wrong else wrong
+            wrong = [at for at in places if against[at] > _PLAINLY]
+            telling = [at for at in wrong if self._may_be_slip(at, once_kept[at])]
+            if self._is_bulk(telling):
+                found += places if len(wrong) > len(places) / 2 else telling
         return [self._examples[place] for place in found]
 
     def of_labels(self, slips: set[bytes]) -> list[tuple[Example, LeftOut | None]]:
@@ -168,12 +169,10 @@ class _Check:
             float,
         )
 
-    def _may_be_slip(self, place: int) -> bool:
-        """Missed spam looks good too, so a drag to Junk is a slip only if it was kept as good."""
-        each = self._examples[place]
-        if each.label is Label.HAM:
-            return True
-        return each.guess is Label.HAM and not self._opinions[place].kinds.may_be_mailing
+    def _may_be_slip(self, place: int, kept: float) -> bool:
+        """Missed spam looks good too, so in Junk only regulars' letters and notices show a slip."""
+        is_mailing = self._opinions[place].kinds.may_be_mailing
+        return self._examples[place].label is Label.HAM or (kept >= 2 and not is_mailing)
 
     def _is_bulk(self, places: Sequence[int]) -> bool:
         """Whether enough of these examples differ from the rest in both speaker and wording."""

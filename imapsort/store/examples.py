@@ -41,7 +41,8 @@ class Examples(Table):
         counts = dict(
             self._run(
                 f"""SELECT {LEARNED_AS}, count(*) FROM ledger INDEXED BY examples WHERE account = ?1
-                AND excerpt_size > 0 AND label IS NOT NULL AND left_out IS NOT 'doubted' GROUP BY 1"""
+                AND excerpt_size > 0 AND label IS NOT NULL AND left_out IS NOT 'doubted'
+                GROUP BY 1"""
             )
         )
         return {label: counts.get(label, 0) for label in Label}
@@ -144,7 +145,8 @@ class Examples(Table):
         from imapsort.learn.filing.placed import STAY, Placed  # only for accounts that file
 
         rows = self._run(
-            f"""SELECT iif(left_out IS 'slip', NULL, home), iif(home IS NULL, NULL, data), {COLUMNS} FROM {_WITH_EXCERPTS}
+            f"""SELECT iif(left_out IS 'slip', NULL, home), iif(home IS NULL, NULL, data), {COLUMNS}
+            FROM {_WITH_EXCERPTS}
             WHERE account = ?1 AND revision > ?2 ORDER BY revision, arrived, id""",
             since,
         )

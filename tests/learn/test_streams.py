@@ -3,9 +3,9 @@ from email.utils import parseaddr
 from functools import partial
 
 import pytest
+from imapsort.learn.streams import Streams, overruled
 
 from imapsort.demo import samples
-from imapsort.learn.streams import Streams, overruled
 from imapsort.mail.message import Authenticity
 from imapsort.mail.reader import read
 from tests.learn.made_up import dragged, in_junk, kept, message, rescued, sentence, vocabulary
