@@ -11,7 +11,7 @@ import pytest
 from imapsort import watcher
 from imapsort.config import reader
 from imapsort.errors import LoginRefusedError, NetworkError
-from imapsort.learn import model
+from imapsort.learn.model import Model
 from tests.support.mail import ham, many, spam
 from tests.support.mailbox import Mailbox
 from tests.support.proxy import offering, refusing
@@ -252,14 +252,14 @@ def test_a_block_in_mid_pass_counts_for_the_mail_that_follows_it(mailbox, sorter
 
 
 def test_a_rebuild_is_not_in_the_way_of_a_new_message(mailbox, sorter, watching, monkeypatch):
-    started, may_finish, build = threading.Event(), threading.Event(), model.build
+    started, may_finish, build = threading.Event(), threading.Event(), Model.build
 
     def slow_build(*given):
         started.set()
         may_finish.wait(60)
         return build(*given)
 
-    monkeypatch.setattr(model, "build", slow_build)
+    monkeypatch.setattr(Model, "build", slow_build)
     with sorter.state() as state:
         state.models.rebuild_by(1)
     with watching():

@@ -11,7 +11,7 @@ from imapsort.config import reader
 from imapsort.engine import upkeep
 from imapsort.engine.passes import make_pass
 from imapsort.errors import ImapsortError
-from imapsort.learn import model
+from imapsort.learn.model import Model
 from imapsort.store.models import Purpose
 from imapsort.store.state import open_state
 from tests.support.mail import spam
@@ -22,7 +22,7 @@ def during_a_rebuild(sorter, monkeypatch):
     """Runs a command once a rebuild has read the ledger, and lets both finish."""
 
     def run(*words):
-        command, build = threading.Thread(target=sorter.ok, args=words), model.build
+        command, build = threading.Thread(target=sorter.ok, args=words), Model.build
 
         def overtaken(*given):
             command.start()
@@ -31,7 +31,7 @@ def during_a_rebuild(sorter, monkeypatch):
 
         with open_state(reader.load(sorter.config).accounts[0]) as state:
             state.models.rebuild_by(1)
-            monkeypatch.setattr(model, "build", overtaken)
+            monkeypatch.setattr(Model, "build", overtaken)
             upkeep.rebuild_if_due(state, time.time())
         command.join()
 
