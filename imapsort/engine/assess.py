@@ -11,6 +11,7 @@ from imapsort.learn.classifiers import Classifier
 from imapsort.mail.message import Authenticity, Message
 from imapsort.parallel import on_two_cores
 from imapsort.rules.decide import Assessment, Case
+from imapsort.rules.drags import Wish, as_subscribed
 from imapsort.rules.facts import Record
 from imapsort.rules.folders import Layout
 from imapsort.rules.moves import Arrival
@@ -84,13 +85,14 @@ def assess(
             opinion.score <= thresholds.junk or opinion.built_in < 0
         )
         may_copy = is_open_case or record.sender in drags.junked_senders
+        wish = drags.wish_of(speaker.key, is_authentic=is_authentic)
         assessment = Assessment(
-            opinion,
+            opinion if wish is Wish.NONE else opinion._replace(kinds=as_subscribed(kinds, message)),
             thresholds,
             standings.of(record),
             kept=history.kept,
             always_kept=history.always_kept and record.authenticity is not Authenticity.FORGED,
-            wish=drags.wish_of(speaker.key, is_authentic=is_authentic),
+            wish=wish,
             follows_junked=history.kept < 2 and drags.follows_junked(message, speaker, kinds),
             copies_junked=may_copy and drags.copies_junked(message, speaker, kinds),
             wrongly_junked=is_wrongly_junked(message, opinion),

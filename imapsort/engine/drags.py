@@ -9,7 +9,7 @@ from imapsort.learn.copies import Text
 from imapsort.learn.kind import kinds_of
 from imapsort.learn.speaker.identity import Speaker
 from imapsort.mail.message import Authenticity, Message
-from imapsort.rules.drags import Drag, Wish, follows_junked, is_personal, wish_of
+from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, is_personal, wish_of
 from imapsort.rules.labels import last_drag
 from imapsort.store.dragged import Dragged
 
@@ -58,7 +58,8 @@ class Drags:
             )
             if is_proof and (drag := last_drag(record.facts)):
                 origin, step = drag
-                drags.append(Drag(kinds_of(message), origin, step.place, step.folder))
+                is_mailing = as_subscribed(kinds := kinds_of(message), message).may_be_mailing
+                drags.append(Drag(kinds, is_mailing, origin, step.place, step.folder))
         return drags
 
     @functools.cached_property

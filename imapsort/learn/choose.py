@@ -14,6 +14,7 @@ from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Authenticity, Message
 
 _ROUNDS = 3
+_WORDINGS_IN_BULK = 3
 # In log odds.
 _PLAINLY = 3.0
 _MOST_FROM_BUILT_IN = 5.0
@@ -175,11 +176,10 @@ class _Check:
         return self._examples[place].label is Label.HAM or (kept >= 2 and not is_mailing)
 
     def _is_bulk(self, places: Sequence[int]) -> bool:
-        """Whether enough of these examples differ from the rest in both speaker and wording."""
+        """Whether these examples are from many speakers, and are not all of one wording."""
         by_speaker = {self._speakers[at] or at: self._examples[at].message for at in places}
-        return (
-            len(by_speaker) >= BULK and sum(map(Repeats(most=1).admit, by_speaker.values())) >= BULK
-        )
+        wordings = filter(Repeats(most=1).admit, by_speaker.values())
+        return len(by_speaker) >= BULK and len(list(wordings)) >= _WORDINGS_IN_BULK
 
 
 def speaker_key(message: Message) -> str:

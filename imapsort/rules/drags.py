@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from imapsort.learn.classifiers import Kind, Kinds
+from imapsort.mail.message import Message
 from imapsort.rules.facts import OUTSIDE, Place
 
 DRAGS_TO_END_MAILINGS = 2
@@ -25,6 +26,7 @@ class Drag(NamedTuple):
     """The user's last move of one message. Functions here take a speaker's, newest first."""
 
     kinds: Kinds
+    is_mailing: bool
     origin: Place
     to: Place
     folder: str
@@ -34,9 +36,20 @@ class Drag(NamedTuple):
         return self.to in OUTSIDE and self.origin not in OUTSIDE
 
 
+def as_subscribed(kinds: Kinds, message: Message) -> Kinds:
+    """The kinds, for a speaker whose mailings the user has dragged.
+
+    Many newsletters read like letters. Of such a speaker, mail that offers a way to unsubscribe,
+    and is no discussion, is a mailing unless it is a notice.
+    """
+    if message.header("list-unsubscribe") and "@" not in message.header("list-post"):
+        return Kinds(letter=0, notice=kinds.notice, post=0, mailing=1 - kinds.notice)
+    return kinds
+
+
 def wish_of(drags: Sequence[Drag], mailings_folder: str | None) -> Wish:
     """Only drags of mailings count, so rescuing a receipt does not let the mailings back in."""
-    mailings = [each for each in drags if each.kinds.may_be_mailing]
+    mailings = [each for each in drags if each.is_mailing]
     if len(_junked_since_rescue(mailings)) >= DRAGS_TO_END_MAILINGS:
         return Wish.ENDED
     for each in mailings:

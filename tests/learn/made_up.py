@@ -42,12 +42,11 @@ def message(subject, text, sender="ann@home.example", authenticity=Authenticity.
     return Message(headers=lines, text=text, sender=sender, authenticity=authenticity)
 
 
-def example(mail, label, basis=Basis.GUESS, folder=None):
+def example(mail, label, basis=Basis.GUESS, **fields):
     """Each is newer than the last."""
     now = next(_clock)
     parsed = read(mail).message if isinstance(mail, bytes) else mail
-    folder = folder or ("INBOX" if label is Label.HAM else "Junk")
-    return Example(b"%d" % now, parsed, label, basis, now, now, folder)
+    return Example(b"%d" % now, parsed, label, basis, now, now, **fields)
 
 
 def kept(mails, **fields):
@@ -58,12 +57,12 @@ def in_junk(mails, **fields):
     return [example(mail, Label.SPAM, **fields) for mail in mails]
 
 
-def dragged(mails):
-    return in_junk(mails, basis=Basis.VERDICT)
+def dragged(mails, **fields):
+    return in_junk(mails, basis=Basis.VERDICT, **fields)
 
 
-def rescued(mails):
-    return kept(mails, basis=Basis.VERDICT)
+def rescued(mails, **fields):
+    return kept(mails, basis=Basis.VERDICT, **fields)
 
 
 class World:

@@ -1,6 +1,6 @@
 import pytest
 
-from imapsort.learn.classifiers import Label
+from imapsort.learn.classifiers import Label, interleave
 from imapsort.learn.exam import Exam, questions
 from tests.learn.made_up import World, in_junk, kept
 
@@ -19,10 +19,11 @@ def test_a_failure_says_what_the_model_would_do():
     assert Exam(80, 0, 50, 2).failure == "it would catch only 2 of 50 of your spam"
 
 
-def test_the_questions_are_a_small_sample_of_both_classes():
+def test_the_questions_are_late_lessons_of_both_classes():
     world = World()
+    lessons = interleave(kept(world.good(1000)), in_junk(world.spam(60)))
 
-    asked = questions(kept(world.good(1000)) + in_junk(world.spam(60)))
+    keys = questions(lessons)
 
-    assert [sum(each.label is label for each in asked) for label in Label] == [80, 10]
-    assert len({each.message.sender for each in asked}) > 35
+    asked = [each.label for each in lessons[len(lessons) // 2 :] if each.key in keys]
+    assert (len(keys), [asked.count(label) for label in Label]) == (230, [200, 30])

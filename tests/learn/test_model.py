@@ -5,17 +5,16 @@ import pytest
 from imapsort.demo import samples
 from imapsort.learn.classifiers import Caution, Label, Recipe
 from imapsort.learn.examples import Basis, LeftOut
-from imapsort.learn.model import Model, build
+from imapsort.learn.model import Model
 from imapsort.mail.reader import read
 from tests.learn.made_up import World, dragged, in_junk, kept, message, rescued, set_clock
-from tests.learn.test_streams import Shop
 from tests.support.mail import COLD_PITCH
 
 RECIPE = Recipe()
 
 
 def built(examples):
-    return build(RECIPE, examples, lambda done, total: None)
+    return Model.build(RECIPE, examples, lambda done, total: None)
 
 
 def junked(model, messages):
@@ -73,7 +72,7 @@ EVENTS = {
     "a wave is dragged to Junk": lambda world: dragged(world.wave(400)),
     "spam is read": lambda world: kept(world.spam(50)),
     "most read mail is spam": lambda world: kept(world.spam(180)),
-    "spam is kept in a folder": lambda world: kept(world.spam(100), folder="Old"),
+    "spam is kept in a folder": lambda world: kept(world.spam(100), group="Old"),
     "good mail lies in Junk": lambda world: in_junk(world.good(30)),
     "most of Junk is good mail": lambda world: in_junk(world.good(100)),
 }
@@ -102,23 +101,41 @@ def test_new_kinds_of_mail_are_learned(world, after):
     assert junked(model, world.spam(20, "loans")) >= 16
 
 
-def test_one_misfiled_invoice_in_a_small_junk_is_doubted(world):
-    invoices = Shop().receipts(6)
-    misfiled = in_junk(invoices[:1])
+@pytest.mark.parametrize(("folder", "learned"), [("Old", {0}), ("", {9, 10})])
+def test_a_kept_folder_that_is_mostly_spam_teaches_nothing(world, mailbox, folder, learned):
+    good = kept(world.good(10), group=folder)
 
-    result = built(kept(world.good(80) + invoices[1:3]) + in_junk(world.spam(14)) + misfiled)
-
-    assert result.left_out == {misfiled[0].key: LeftOut.DOUBTED}
-    assert junked(result.model, invoices[3:]) == 0
-
-
-@pytest.mark.parametrize(("folder", "learned"), [("Old", {0}), ("INBOX", {9, 10})])
-def test_a_folder_that_is_mostly_spam_teaches_nothing_unless_it_is_inbox(world, folder, learned):
-    archive, good = kept(world.good(100), folder="Archive"), kept(world.good(10), folder=folder)
-
-    result = built(archive + in_junk(world.spam(60)) + good + kept(world.spam(30), folder=folder))
+    result = built(mailbox + good + kept(world.spam(30), group=folder))
 
     assert len(keys(good) - set(result.left_out)) in learned
+
+
+MOVES = {
+    "Junk is tidied away": (lambda world: (rescued, world.spam(40), Label.SPAM), 40),
+    "mistakes are rescued": (lambda world: (rescued, world.good(40), Label.SPAM), 0),
+    "and spam with them": (lambda world: (rescued, world.good(40) + world.spam(15), None), 15),
+    "a few spam are rescued": (lambda world: (rescued, world.spam(9), Label.SPAM), 0),
+    "one wave is rescued": (lambda world: (rescued, world.wave(40), Label.SPAM), 0),
+    "good mail is junked": (lambda world: (dragged, world.good(60), Label.HAM), 60),
+    "opened spam is junked": (lambda world: (dragged, world.spam(40), Label.HAM), 0),
+    "strangers are junked": (lambda world: (dragged, world.good(15, senders=3000), Label.HAM), 0),
+}
+
+
+@pytest.mark.parametrize("move", MOVES)
+def test_only_a_bulk_move_against_the_evidence_is_a_slip(world, mailbox, move):
+    make, slips = MOVES[move]
+    drag, mail, guess = make(world)
+
+    result = built(mailbox + drag(mail, group="move", guess=guess))
+
+    assert list(result.left_out.values()).count(LeftOut.SLIP) == slips
+
+
+def test_tidied_spam_is_still_learned_as_spam(world, mailbox):
+    result = built(mailbox + rescued(world.spam(40), group="Old", guess=Label.SPAM))
+
+    assert result.model.examples == {Label.HAM: 150, Label.SPAM: 120}
 
 
 @pytest.mark.parametrize("basis", [Basis.VERDICT, Basis.IMPORTED, Basis.ANSWERED])
@@ -140,15 +157,7 @@ def test_mail_that_looks_like_spam_is_learned_when_its_sender_keeps_being_read(w
 def test_the_newest_of_a_flood_are_the_ones_learned(world):
     alerts = kept(world.alerts(100))
 
-    assert set(built(alerts).left_out) == keys(alerts[:90])
-
-
-def test_drags_end_a_shops_mailings_without_junking_its_receipts(after):
-    shop = Shop()
-
-    model, _ = after(kept(shop.mailings(100)) + dragged(shop.mailings(2)))
-
-    assert junked(model, shop.receipts(5) + shop.resets(5)) == 0
+    assert set(built(alerts).left_out) == keys(alerts[:80])
 
 
 def test_a_changed_label_replaces_the_old_one_and_a_known_one_is_ignored(mailbox, model):
@@ -170,7 +179,7 @@ def test_the_order_of_the_examples_does_not_matter(mailbox, dumped):
 def test_everything_is_learned_and_reported_although_some_was_held_out(mailbox):
     steps = []
 
-    result = build(RECIPE, mailbox, lambda *step: steps.append(step))
+    result = Model.build(RECIPE, mailbox, lambda *step: steps.append(step))
 
     assert result.exam.good >= 50
     assert result.exam.good_junked == 0
@@ -183,7 +192,7 @@ def test_everything_is_learned_and_reported_although_some_was_held_out(mailbox):
 def test_a_bare_mailbox_is_sound(world, recipe, good, spam):
     examples = kept(world.good(good)) + in_junk(world.spam(spam))
 
-    result = build(recipe, examples, lambda *_: None)
+    result = Model.build(recipe, examples, lambda *_: None)
 
     assert result.exam.failure is None
     assert sum(result.model.examples.values()) + len(result.left_out) == good + spam
@@ -226,13 +235,6 @@ class TestSampleMail:
 
         assert model.update(pitches) == {}
         assert model.update(spam) == dict.fromkeys(keys(spam), LeftOut.DOUBTED)
-
-    def test_tidied_spam_is_plain_and_mistakes_are_not(self, make, model):
-        spam, mistakes = make(10, *samples.SPAM), make(10, *samples.GOOD)
-        model.update(in_junk(spam) + dragged(mistakes))
-
-        assert all(model.plain_spam(spam + make(10, *samples.SPAM)))
-        assert not any(model.plain_spam(mistakes))
 
 
 def test_close_calls_that_are_archived_unseen_do_little_for_plain_spam(model, world):

@@ -9,7 +9,7 @@ from imapsort.rules.folders import Role
 from imapsort.rules.location import Location
 from imapsort.rules.survey import Appearance
 
-_BY = {"": By.NOBODY, "user": By.USER, "slip": By.USER, "us": By.IMAPSORT, "undo": By.UNDO}
+_BY = {"": By.NOBODY, "user": By.USER, "quiet": By.UNDO_QUIETLY, "us": By.IMAPSORT, "undo": By.UNDO}
 
 
 def facts(history, marks="", days_apart=1):
@@ -17,7 +17,7 @@ def facts(history, marks="", days_apart=1):
     made = []
     for index, word in enumerate(history.split(), 1):
         place, _, by = word.partition(":")
-        made.append(Step(Place(place), _BY[by], index * days_apart * DAY, place, by == "slip"))
+        made.append(Step(Place(place), _BY[by], index * days_apart * DAY, place))
     return Facts(tuple(made), frozenset(map(Mark, marks.split())))
 
 
@@ -57,20 +57,36 @@ def label(found):
         ("inbox junk:us inbox:undo", "", "verdict ham"),
         ("junk trash kept:user", "", "verdict ham"),
         ("inbox junk:us inbox:user junk:user", "", "verdict spam"),
-        ("inbox junk:slip", "read", "guess ham"),
-        ("inbox junk:slip inbox:user", "read", "guess ham"),
-        ("inbox junk:slip inbox:user junk:user", "read", "verdict spam"),
-        ("junk kept:slip", "read", "guess spam"),
-        ("junk kept:slip inbox:user", "read", "guess spam"),
-        ("inbox junk:us inbox:slip junk:user", "", None),
+        ("inbox", "read week-old suspected", None),
+        ("junk unsure:us", "", None),
+        ("inbox junk:us inbox:quiet", "read", None),
+        ("inbox kept:us inbox:quiet", "read", None),
+        ("inbox junk:us inbox:quiet junk:user", "", "verdict spam"),
     ],
 )
 def test_a_label_follows_from_the_facts(history, marks, expected):
     assert label(facts(history, marks)) == expected
 
 
-def test_junking_tidied_mail_long_after_is_a_verdict():
-    assert label(facts("inbox junk:us kept:slip junk:user", days_apart=8)) == "verdict spam"
+@pytest.mark.parametrize(
+    ("history", "expected"),
+    [
+        ("inbox junk:user", Label.HAM),
+        ("junk kept:user", Label.SPAM),
+        ("inbox junk:us kept:user", None),
+    ],
+)
+def test_a_slip_has_the_label_that_it_had_before(history, expected):
+    labelled = labels.without_verdicts(facts(history, "read"))
+
+    assert (labelled and labelled.label) == expected
+
+
+@pytest.mark.parametrize(
+    ("history", "moves"), [("junk kept:user", 1), ("junk inbox:user", 2), ("inbox junk:user", 2)]
+)
+def test_drags_weeks_apart_are_one_move_only_into_a_kept_folder(history, moves):
+    assert len({labels.move_of(facts(history, days_apart=days)) for days in (1, 30)}) == moves
 
 
 def test_a_label_from_train_ranks_between_a_guess_and_a_verdict():
@@ -95,7 +111,7 @@ def test_forgetting_drops_a_label_until_the_next_verdict_but_not_the_rescue():
         ("junk trash", False),
         ("inbox junk:us", True),
         ("inbox junk:user", True),
-        ("junk kept:slip", True),
+        ("junk kept:user", True),
         ("both", True),
     ],
 )

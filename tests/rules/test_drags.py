@@ -1,0 +1,63 @@
+import pytest
+
+from imapsort.learn.classifiers import Kinds
+from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, wish_of
+from imapsort.rules.facts import Place
+from tests.learn.made_up import message
+
+KINDS = {"letter": Kinds(1, 0, 0, 0), "notice": Kinds(0, 1, 0, 0), "mailing": Kinds(0, 0, 0, 1)}
+MOVES = {
+    "junked": (Place.INBOX, Place.JUNK, "Junk"),
+    "rescued": (Place.JUNK, Place.INBOX, "INBOX"),
+    "filed": (Place.INBOX, Place.KEPT, "Mailings"),
+    "archived": (Place.INBOX, Place.KEPT, "Archive"),
+    "unfiled": (Place.KEPT, Place.INBOX, "INBOX"),
+}
+
+
+def drags(history):
+    """Such as "mailing:junked notice:rescued", oldest first."""
+    pairs = [word.split(":") for word in reversed(history.split())]
+    return [Drag(KINDS[kind], kind == "mailing", *MOVES[move]) for kind, move in pairs]
+
+
+@pytest.mark.parametrize(
+    ("history", "wish"),
+    [
+        ("mailing:junked", Wish.NONE),
+        ("mailing:junked mailing:archived mailing:junked", Wish.ENDED),
+        ("notice:junked notice:junked", Wish.NONE),
+        ("mailing:junked mailing:junked notice:rescued", Wish.ENDED),
+        ("mailing:junked mailing:junked mailing:rescued", Wish.NONE),
+        ("mailing:unfiled mailing:filed", Wish.FOLDER),
+        ("mailing:filed mailing:unfiled mailing:archived", Wish.INBOX),
+        ("mailing:filed notice:unfiled", Wish.FOLDER),
+    ],
+)
+def test_the_last_drags_of_mailings_say_where_they_go(history, wish):
+    assert wish_of(drags(history), "Mailings") is wish
+
+
+@pytest.mark.parametrize(
+    ("history", "kind", "is_carried", "follows"),
+    [
+        ("letter:junked", "letter", False, True),
+        ("letter:junked letter:rescued", "letter", False, False),
+        ("letter:junked", "notice", False, False),
+        ("mailing:junked", "letter", False, False),
+        ("notice:junked " * 2, "notice", False, False),
+        ("notice:junked " * 3, "notice", False, True),
+        ("notice:junked " * 3, "notice", True, False),
+    ],
+)
+def test_a_strangers_further_mail_of_a_junked_kind(history, kind, is_carried, follows):
+    assert follows_junked(KINDS[kind], drags(history), is_carried=is_carried) == follows
+
+
+def test_a_newsletter_that_reads_like_a_letter_is_a_mailing_and_a_notice_or_post_is_none():
+    way_out = {"list_unsubscribe": "<mailto:out@a.example>"}
+    post = message("", "", list_post="<mailto:all@a.example>", **way_out)
+
+    assert as_subscribed(KINDS["letter"], message("", "", **way_out)).is_surely_mailing
+    assert not as_subscribed(KINDS["notice"], message("", "", **way_out)).may_be_mailing
+    assert not as_subscribed(KINDS["letter"], post).may_be_mailing
