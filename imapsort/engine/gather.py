@@ -8,11 +8,11 @@ from imapsort.digest.content import Digest, Item, Publisher
 from imapsort.learn.classifiers import Opinion
 from imapsort.learn.speaker.impostors import POSING
 from imapsort.mail.message import Message
+from imapsort.rules.decide import BLOCKED, ON_THE_USERS_WORD
 from imapsort.rules.facts import DAY, Place
 from imapsort.rules.folders import Role
 from imapsort.rules.labels import CORRECTIONS
 from imapsort.rules.moves import Action
-from imapsort.rules.plan import BLOCKED, ON_THE_USERS_WORD
 from imapsort.store.log import Event
 from imapsort.store.state import State
 

@@ -171,15 +171,18 @@ class _Check:
         )
 
     def _may_be_slip(self, place: int, kept: float) -> bool:
-        """Missed spam looks good too, so in Junk only regulars' letters and notices show a slip."""
-        is_mailing = self._opinions[place].kinds.may_be_mailing
-        return self._examples[place].label is Label.HAM or (kept >= 2 and not is_mailing)
+        """Missed spam looks good too, so in Junk only what regulars have written shows a slip."""
+        is_personal = self._opinions[place].kinds.likeliest in (Kind.LETTER, Kind.POST)
+        return self._examples[place].label is Label.HAM or (kept >= 2 and is_personal)
 
     def _is_bulk(self, places: Sequence[int]) -> bool:
-        """Whether these examples are from many speakers, and are not all of one wording."""
+        """Whether these drags are many, from many speakers, and not all of one wording."""
+        if len(places) < BULK:
+            return False
         by_speaker = {self._speakers[at] or at: self._examples[at].message for at in places}
-        wordings = filter(Repeats(most=1).admit, by_speaker.values())
-        return len(by_speaker) >= BULK and len(list(wordings)) >= _WORDINGS_IN_BULK
+        wordings = sum(map(Repeats(most=1).admit, by_speaker.values()))
+        speakers = BULK if self._examples[places[0]].label is Label.HAM else BULK // 2
+        return len(by_speaker) >= speakers and wordings >= _WORDINGS_IN_BULK
 
 
 def speaker_key(message: Message) -> str:

@@ -43,7 +43,9 @@ def assert_labels_are_as_they_were(sorter):
 
 def test_the_log_labels_and_examples_are_whole(sorter):
     assert old_fields(sorter.json("log")) == old_fields(saved()["log"])
-    assert examples(sorter) == saved()["examples"]
+    expected = saved()["examples"]
+    # 0.2.0 did not count the read issues of an ended mailing.
+    assert examples(sorter) == expected | {"home": {"ham": 98, "spam": expected["home"]["spam"]}}
     assert_labels_are_as_they_were(sorter)
 
     sorter.run()
