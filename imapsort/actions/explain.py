@@ -65,7 +65,9 @@ def _explain(state: State, record: Record, message: Message, progress: Progress)
         evidence = classifier.evidence(
             message, Standings(state.senders, state.account).ties(message)
         )
-    policy = Policy(names.junk, state.account.folders.unsure, mailings=state.account.folders.mailings)
+    policy = Policy(
+        names.junk, state.account.folders.unsure, mailings=state.account.folders.mailings
+    )
     (decision,) = plan([case], policy, state.memos.brake.get().regulars).decisions
     believed = bool(state.examples.believed([record.key]))
     history = [

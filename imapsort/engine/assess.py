@@ -11,7 +11,6 @@ from imapsort.learn.classifiers import Classifier
 from imapsort.mail.message import Authenticity, Message
 from imapsort.parallel import on_two_cores
 from imapsort.rules.decide import Assessment, Case
-from imapsort.rules.drags import Wish, as_subscribed
 from imapsort.rules.facts import Record
 from imapsort.rules.folders import Layout
 from imapsort.rules.moves import Arrival
@@ -58,7 +57,6 @@ def assess(
     """With `before`, the senders stand as they did until that time."""
     from imapsort.engine.drags import Drags  # most passes need no NumPy
     from imapsort.learn.choose import is_wrongly_junked
-    from imapsort.learn.speaker.identity import speaker_of
 
     standings = Standings(state.senders, state.account, before)
     messages = [message for _, message in mail]
@@ -74,31 +72,18 @@ def assess(
 
     cases = []
     for (record, message), opinion, folder in zip(mail, opinions, filings, strict=True):
-        history, speaker, kinds = (
-            standings.history(record.sender),
-            speaker_of(message),
-            opinion.kinds,
-        )
-        is_authentic = record.authenticity is Authenticity.AUTHENTIC
-        # Comparing is slow. A copy scores high if its original was learned, or else has its sender.
-        is_open_case = opinion.score > 0 and (
-            opinion.score <= thresholds.junk or opinion.built_in < 0
-        )
-        may_copy = is_open_case or record.sender in drags.junked_senders
-        wish = drags.wish_of(speaker.key, is_authentic=is_authentic)
-        assessment = Assessment(
-            opinion if wish is Wish.NONE else opinion._replace(kinds=as_subscribed(kinds, message)),
+        history = standings.history(record.speaker)
+        found = Assessment(
+            opinion,
             thresholds,
             standings.of(record),
+            standings.impostor(record, message),
             kept=history.kept,
             always_kept=history.always_kept and record.authenticity is not Authenticity.FORGED,
-            wish=wish,
-            follows_junked=history.kept < 2 and drags.follows_junked(message, speaker, kinds),
-            copies_junked=may_copy and drags.copies_junked(message, speaker, kinds),
             wrongly_junked=is_wrongly_junked(message, opinion),
             filing=folder,
         )
-        cases.append(Case(record, message.subject, assessment))
+        cases.append(Case(record, message.subject, drags.added_to(found, message)))
     return cases
 
 

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from imapsort.learn.classifiers import Kinds
 from imapsort.learn.copies import Text
 from imapsort.learn.kind import kinds_of
-from imapsort.learn.speaker.identity import Speaker
+from imapsort.learn.speaker.identity import Speaker, speaker_of
 from imapsort.mail.message import Authenticity, Message
+from imapsort.rules.decide import Assessment
 from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, is_personal, wish_of
 from imapsort.rules.labels import last_drag
+from imapsort.rules.senders import KEPT_TO_BE_A_REGULAR
 from imapsort.store.dragged import Dragged
 
 
@@ -25,8 +27,27 @@ class Drags:
     def wish_of(self, speaker: str, *, is_authentic: bool = False) -> Wish:
         return wish_of(self._of_speaker(speaker, is_authentic), self._mailings_folder)
 
-    def follows_junked(self, message: Message, speaker: Speaker, kinds: Kinds) -> bool:
-        """Whether it is more from a stranger, or in a thread, that the user has junked."""
+    def added_to(self, found: Assessment, message: Message) -> Assessment:
+        """The assessment, with what the user's drags say of the message."""
+        speaker, opinion = speaker_of(message), found.opinion
+        is_stranger, kinds = found.kept < KEPT_TO_BE_A_REGULAR, opinion.kinds
+        wish = self.wish_of(
+            speaker.key, is_authentic=message.authenticity is Authenticity.AUTHENTIC
+        )
+        if wish is not Wish.NONE:
+            opinion = opinion._replace(kinds=as_subscribed(kinds, message))
+        # Comparing is slow. A copy scores high if its original was learned, or else has its sender.
+        is_open = opinion.score > 0 and not (found.scores_as_spam and opinion.built_in >= 0)
+        may_copy = is_open or message.sender in self._junked_senders
+        return found._replace(
+            opinion=opinion,
+            wish=wish,
+            follows_junked=is_stranger and self._follows_junked(message, speaker, kinds),
+            copies_junked=may_copy and self._copies_junked(message, speaker, kinds),
+        )
+
+    def _follows_junked(self, message: Message, speaker: Speaker, kinds: Kinds) -> bool:
+        """Whether it is more from a speaker, or in a thread, that the user has junked."""
         if speaker.is_whole_service:
             return False
         drags = self._of_speaker(speaker.key, message.authenticity is Authenticity.AUTHENTIC)
@@ -35,7 +56,7 @@ class Drags:
         thread = message.references if is_personal(kinds) and not message.list_id else ()
         return bool(thread) and not self._junked_ids.isdisjoint(thread)
 
-    def copies_junked(self, message: Message, speaker: Speaker, kinds: Kinds) -> bool:
+    def _copies_junked(self, message: Message, speaker: Speaker, kinds: Kinds) -> bool:
         if not self._junked:
             return False
         text, is_letter = Text(message), is_personal(kinds) and not speaker.is_carried
@@ -46,7 +67,7 @@ class Drags:
         return any(text.copies(each, is_letter=is_letter, kept=kept) for each in copied)
 
     @functools.cached_property
-    def junked_senders(self) -> set[str]:
+    def _junked_senders(self) -> set[str]:
         return self._table.junked_senders(self._before)
 
     def _read_drags(self, speaker: str, is_authentic: bool) -> Sequence[Drag]:

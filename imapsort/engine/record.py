@@ -67,5 +67,3 @@ def commit_changes(state: State, survey: Survey, changes: Changes) -> None:
         handover.note_survey(state.memos, survey, changes, state.account.folders)
         upkeep.note_growth(state.memos.growth, len(changed))
         state.posted.note_seen(changes.ours_seen)
-
-

@@ -9,7 +9,7 @@ from imapsort.learn.examples import Basis, Example, LeftOut
 from imapsort.mail.message import Message
 from imapsort.rules.facts import By, Facts, Record
 from imapsort.rules.labels import move_of
-from imapsort.store.ledger import COLUMNS, LEARNED_AS, message_of, record_of, steps_of
+from imapsort.store.ledger import BELIEVED, COLUMNS, LEARNED_AS, message_of, record_of, steps_of
 from imapsort.store.table import Table
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ SHARED_EXAMPLES = 4000
 
 _EXAMPLE = "key, data, label, basis, arrived, labelled_at, guess, folder, steps, account"
 _WITH_EXCERPTS = "ledger JOIN excerpts ON message = id"
-_BELIEVED = "coalesce(left_out, '') NOT IN ('doubted', 'slip')"
 
 
 class Lesson(NamedTuple):
@@ -56,7 +55,7 @@ class Examples(Table):
 
     def count_shared(self) -> int:
         sql = f"""SELECT count(*) FROM ledger WHERE {self._in_group} AND account != ?1
-            AND excerpt_size > 0 AND label IS NOT NULL AND {_BELIEVED}"""
+            AND excerpt_size > 0 AND label IS NOT NULL AND {BELIEVED}"""
         return int(self._run(sql).fetchone()[0])
 
     def all(self, *, shared: bool = True) -> list[Example]:
@@ -104,7 +103,7 @@ class Examples(Table):
         return lessons
 
     def believed(self, keys: Collection[bytes]) -> set[bytes]:
-        sql = f"SELECT 1 FROM ledger WHERE account = ?1 AND key = ?2 AND {_BELIEVED}"
+        sql = f"SELECT 1 FROM ledger WHERE account = ?1 AND key = ?2 AND {BELIEVED}"
         return {key for key in keys if self._run(sql, key).fetchone()}
 
     def has_unchecked(self) -> bool:

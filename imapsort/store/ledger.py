@@ -20,6 +20,7 @@ COLUMNS = """key, arrived, sender, authenticity, steps, marks, imported, forgott
 # These follow from the facts, and are stored so that they can be searched.
 _DERIVED = """label, basis, labelled_at, home, guess, rescued_at, dragged_at, copied_at, waiting,
     lasting"""
+BELIEVED = "coalesce(left_out, '') NOT IN ('doubted', 'slip')"
 # The label that a model goes by.
 LEARNED_AS = "iif(left_out IS 'slip', guess, label)"
 _WAITING = "waiting AND (label IS NULL OR left_out = 'doubted')"

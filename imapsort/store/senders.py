@@ -9,7 +9,7 @@ from imapsort.mail.address import canonical
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.facts import DAY, Facts
 from imapsort.rules.senders import History
-from imapsort.store.ledger import COLUMNS, message_of, record_of
+from imapsort.store.ledger import BELIEVED, COLUMNS, message_of, record_of
 from imapsort.store.table import Table
 
 MAX_LETTERS = 20_000
@@ -35,13 +35,13 @@ class Senders(Table):
         `address` is where letters to the speaker go. It and `login` are spelled canonically.
         """
         rows = self._run(
-            f"""SELECT iif(label = 'spam' AND basis = 'verdict', labelled_at, NULL) AS junked,
-                authenticity, max(rescued_at), sum(label = 'ham'),
+            f"""SELECT iif(label = 'spam' AND basis = 'verdict' AND checked, labelled_at, NULL)
+                AS junked, authenticity, max(rescued_at), sum(label = 'ham'),
                 sum(label = 'ham' AND authenticity = 'authentic')
             FROM ledger INDEXED BY speakers
             WHERE {self._in_group} AND speaker = ?2 AND speaker != ''
                 AND (label IS NOT NULL OR rescued_at IS NOT NULL)
-                AND left_out IS NOT 'doubted' AND max(arrived, labelled_at) < ?3
+                AND {BELIEVED} AND max(arrived, labelled_at) < ?3
             GROUP BY iif(junked IS NULL, NULL, id)""",
             speaker,
             before,
@@ -88,7 +88,7 @@ class Senders(Table):
             f"""SELECT address, speaker FROM correspondents WHERE account = ?1
             UNION SELECT address, speaker FROM contacts WHERE account = ?1
             UNION SELECT sender, speaker FROM ledger WHERE {self._in_group} AND sender != ''
-                AND rescued_at IS NOT NULL"""
+                AND rescued_at IS NOT NULL AND {BELIEVED}"""
         )
         return [(address, speaker) for address, speaker in rows if address]
 
