@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from imapsort.engine import filing
 from imapsort.engine.assess import assess
+from imapsort.engine.delivery import delivery_of
 from imapsort.engine.progress import Progress
 from imapsort.engine.standing import Standings
 from imapsort.engine.trainer import Trainer
@@ -35,7 +36,7 @@ class Explanation:
 
 
 def explain_file(state: State, raw: bytes, progress: Progress) -> Explanation:
-    reading = read(raw, state.memos.reporters.get().trusted())
+    reading = read(raw, delivery_of(state))
     message = reading.message
     record = state.ledger.get(reading.key) or Record(reading.key, 0, "", message.authenticity)
     record = record._replace(sender=message.sender, speaker=speaker_of(message).key)

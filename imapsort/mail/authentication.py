@@ -3,15 +3,16 @@
 A sender can write such reports too, but only below the Received line with which the provider
 took the message in. Reports above that line are the provider's. Many providers write theirs
 right below it, and there the author's name must be the provider's or one that has been learned.
+Microsoft and Proton Bridge may put the header in another order, so there the name alone counts.
 """
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from imapsort.mail.domains import address_site
-from imapsort.mail.message import Authenticity
+from imapsort.mail.message import Authenticity, Message
 from imapsort.mail.mime import Fields
 from imapsort.mail.results import Result, parse_report
 from imapsort.mail.route import Hop, operator
@@ -21,6 +22,10 @@ MESSAGES_TO_LEARN_FROM = 20
 NEARLY_EVERY = 0.8  # mail from the provider's own users often has no report
 STRAY_SHARE = 0.02
 
+FORWARDED_BY = "forwarded by "
+UNKNOWN_RELAY = "failed authentication behind an unknown list or forwarder"
+
+_REORDERING = ("outlook.com", "protonmail.ch")
 _ENFORCED = re.compile(r"\b(?:p|policy|action|dis)=(?:o?reject|quarantine)")
 
 
@@ -35,7 +40,7 @@ class Report(NamedTuple):
 
 def reports_in(fields: Fields, hops: Sequence[Hop]) -> list[Report]:
     reports: list[Report] = []
-    lines_above = 0
+    lines_above, provider = 0, operator(hops[0].by) if hops else ""
     for name, value in fields:
         if name == "received":
             lines_above += 1
@@ -44,7 +49,9 @@ def reports_in(fields: Fields, hops: Sequence[Hop]) -> list[Report]:
             depth = max(lines_above - len(hops) + 1, 0) if hops else 0
             # Microsoft leaves its own name out.
             author = "outlook.com" if server is None else operator(server)
-            reports.append(Report(author, depth, results))
+            if provider in _REORDERING and author != provider:
+                continue
+            reports.append(Report(author, 0 if provider in _REORDERING else depth, results))
     return reports
 
 
@@ -75,13 +82,16 @@ def usual_reporter(counts: Mapping[str, int], messages: int) -> str | None:
 
 
 def own_results(
-    reports: Sequence[Report], hops: Sequence[Hop], trusted_reporter: str | None
+    reports: Sequence[Report], hops: Sequence[Hop], trusted_reporter: str | None, *, bridged: bool
 ) -> list[Result]:
+    """In `bridged` mail a sender's report may stand among the provider's, under the same name."""
     if trusted_reporter:
         name, depth = _name_and_depth(trusted_reporter)
         own = [report for report in reports if report.author == name and report.depth <= depth]
     else:
         own = [report for report in reports if _seems_own(report, hops)]
+    if bridged:
+        return _least_favourable([report for report in own if report.depth <= own[0].depth])
     results: list[Result] = []
     for report in own:
         # A provider writes its reports together, and what follows came with the message.
@@ -96,22 +106,38 @@ def own_results(
     return results
 
 
-def authenticity(results: Sequence[Result], sender: str, list_id: str) -> Authenticity:
-    sender_site = address_site(sender)
-    dmarc = next((result for result in results if result.method == "dmarc"), None)
-    if dmarc and dmarc.outcome == "fail":
-        relayed = _was_relayed(results, dmarc, list_id)
-        return Authenticity.UNKNOWN if relayed else Authenticity.FORGED
-    if not sender:
-        return Authenticity.UNKNOWN
-    passed_dmarc = dmarc and dmarc.outcome == "pass" and _is_about(dmarc, sender_site)
-    if passed_dmarc or _vouch_for(results, sender_site):
-        return Authenticity.AUTHENTIC
-    for result in results:
-        failed_spf = result.method == "spf" and result.outcome in ("fail", "hardfail")
-        if failed_spf and _is_about(result, sender_site) and not _is_sealed(results):
-            return Authenticity.FORGED
-    return Authenticity.UNKNOWN
+def authenticate(
+    results: Sequence[Result],
+    sealers: Sequence[str],
+    message: Message,
+    known_relays: Collection[str],
+) -> tuple[Authenticity, list[str]]:
+    """What the results say of the From address, and the traits that tell of a relay.
+
+    Lists and forwarders break DMARC and SPF, but anyone can run one. So only one that has brought
+    good mail excuses a failure that the sender's domain asks to have refused. `sealers` are the
+    sites in the ARC seals, the newest first, less the provider's own.
+    """
+    site = address_site(message.sender)
+    is_listed = bool(message.list_id) and _vouch_for(results, address_site(message.list_id))
+    forwarder = None if is_listed else _forwarder(results, sealers, site)
+    traits = [FORWARDED_BY + forwarder] if forwarder else []
+    failure = _failure(results, site)
+    if failure is None:
+        return Authenticity.AUTHENTIC if _proves(results, site) else Authenticity.UNKNOWN, traits
+    came_forged = any(_passed(each, "arc") and "dmarc=fail" in each.remarks for each in results)
+    if came_forged or not (is_listed or forwarder is not None):
+        return Authenticity.FORGED, traits
+    if (message.list_id if is_listed else forwarder) in known_relays:
+        return Authenticity.UNKNOWN, traits
+    is_refused = _ENFORCED.search(failure.remarks)
+    return Authenticity.FORGED if is_refused else Authenticity.UNKNOWN, [*traits, UNKNOWN_RELAY]
+
+
+def relay_of(message: Message) -> str:
+    """The list or forwarder that a message came through, or ""."""
+    named = (trait for trait in message.traits if trait.startswith(FORWARDED_BY))
+    return next(named, "").removeprefix(FORWARDED_BY) or message.list_id
 
 
 def _name_and_depth(reporter: str) -> tuple[str, int]:
@@ -138,25 +164,56 @@ def _is_about(result: Result, site: str) -> bool:
 
 def _vouch_for(results: Sequence[Result], site: str) -> bool:
     return any(
-        result.method in ("dkim", "spf")
-        and result.outcome == "pass"
+        (_passed(result, "dkim") or _passed(result, "spf"))
         and result.domain
         and _is_about(result, site)
         for result in results
     )
 
 
-def _is_sealed(results: Sequence[Result]) -> bool:
-    """Whether a list or forwarder signed for the message (RFC 8617), and found no fault itself."""
-    return any(
-        (result.method, result.outcome) == ("arc", "pass") and "dmarc=fail" not in result.remarks
-        for result in results
-    )
+def _passed(result: Result, method: str) -> bool:
+    return (result.method, result.outcome) == (method, "pass")
 
 
-def _was_relayed(results: Sequence[Result], dmarc: Result, list_id: str) -> bool:
-    """Lists break DMARC. They rewrite From only for domains that ask to have failures refused."""
-    through_list = _vouch_for(results, address_site(list_id)) and not _ENFORCED.search(
-        dmarc.remarks
-    )
-    return through_list or _is_sealed(results)
+def _proves(results: Sequence[Result], site: str) -> bool:
+    dmarc = next((result for result in results if result.method == "dmarc"), None)
+    passed = dmarc is not None and dmarc.outcome == "pass" and _is_about(dmarc, site)
+    return bool(site) and (passed or _vouch_for(results, site))
+
+
+def _failure(results: Sequence[Result], site: str) -> Result | None:
+    """DMARC's; or that of SPF for the sender's site, where nothing passed for it."""
+    dmarc = next((result for result in results if result.method == "dmarc"), None)
+    if dmarc and dmarc.outcome == "fail":
+        return dmarc
+    if not site or _proves(results, site):
+        return None
+    spf = (result for result in results if result.method == "spf" and _is_about(result, site))
+    return next((result for result in spf if result.outcome in ("fail", "hardfail")), None)
+
+
+def _forwarder(results: Sequence[Result], sealers: Sequence[str], site: str) -> str | None:
+    """Who passed on and sealed a message (RFC 8617): "" if that is not told, None if nobody did.
+
+    Large hosts seal for all their customers, so a proven envelope sender is the better name.
+    """
+    if not any(_passed(result, "arc") for result in results):
+        return None
+    for result in results:
+        if _passed(result, "spf") and result.domain:
+            return None if _is_about(result, site) else address_site(result.domain)
+    return next(iter(sealers), "")
+
+
+def _least_favourable(reports: Sequence[Report]) -> list[Result]:
+    """For each method, the results of the one report that says the worst."""
+
+    def favour(results: Sequence[Result]) -> tuple[bool, bool]:
+        outcomes = {result.outcome for result in results}
+        return "pass" in outcomes, "fail" not in outcomes
+
+    chosen: list[Result] = []
+    for method in ("dmarc", "dkim", "spf", "arc"):
+        told = ([each for each in report.results if each.method == method] for report in reports)
+        chosen += min((results for results in told if results), key=favour, default=[])
+    return chosen

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from imapsort.mail.decoding import visible, visible_start
-from imapsort.mail.domains import address_site, has_known_suffix, link_host, site
+from imapsort.mail.domains import address_site, has_known_suffix, in_punycode, link_host, site
 
 HIDDEN_TEXT = "hidden text"
 MOSTLY_HIDDEN_TEXT = "mostly hidden text"
@@ -37,4 +37,4 @@ def disguises(
 
 def _named_host(label: str) -> str:
     found = _NAMED_HOST.match(visible(label[:200]).lower())
-    return found[2] if found and (found[1] or has_known_suffix(found[2])) else ""
+    return in_punycode(found[2]) if found and (found[1] or has_known_suffix(found[2])) else ""

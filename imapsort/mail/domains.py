@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from typing import TYPE_CHECKING
 
 from imapsort.mail.message import Message
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
 MAX_HOST_CHARS = 253
+MAX_LABEL_CHARS = 59  # and `xn--`
 
 # Browsers take a backslash for a slash, and what stands before the last @ for a user name.
 _HOST_OF_LINK = re.compile(
@@ -48,7 +50,22 @@ def has_known_suffix(host: str) -> bool:
 def link_host(link: str) -> str:
     """The host that a web link leads to, or "" for any other link."""
     found = _HOST_OF_LINK.match(link)
-    return found[1].lower()[-MAX_HOST_CHARS:] if found else ""
+    return in_punycode(found[1].lower()[-MAX_HOST_CHARS:]) if found else ""
+
+
+def in_punycode(host: str) -> str:
+    """A host name as addresses spell it: `bücher.de` gives `xn--bcher-kva.de` (RFC 3492)."""
+    if host.isascii():
+        return host
+    labels = unicodedata.normalize("NFC", host).split(".")
+    return ".".join(map(_label_in_punycode, labels))
+
+
+def _label_in_punycode(label: str) -> str:
+    """Encoding takes quadratic time, so what is too long for a label stays as it is."""
+    if label.isascii() or len(label) > MAX_LABEL_CHARS:
+        return label
+    return "xn--" + label.encode("punycode").decode()
 
 
 def _suffixes(host: str) -> "PublicSuffixList":

@@ -33,17 +33,12 @@ def key_of(message: Part) -> bytes:
         str(parsedate_tz(header.get("date", "")[:100])),
         next(iter(_addresses(header.get("from", ""))), "")[:_FIELD_CHARS],
         ",".join(_addresses(header.get("to", ""))),
-        without_filter_tag(_header_text(header.get("subject", "")))[:_FIELD_CHARS],
+        _FILTER_TAG.sub("", _header_text(header.get("subject", "")))[:_FIELD_CHARS],
         # The receiving server's line makes a key that no sender can reuse.
         "" if received else body_text(message, _header_text),
     ]
     squeezed = "\n".join("".join(field.split()) for field in fields)
     return hashlib.blake2b(squeezed.encode(errors="replace"), digest_size=16).digest()
-
-
-def without_filter_tag(subject: str) -> str:
-    """A subject less the `[SPAM]` or the like that another filter put in front."""
-    return _FILTER_TAG.sub("", subject)
 
 
 def _header_text(value: str) -> str:

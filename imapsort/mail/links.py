@@ -34,6 +34,14 @@ def without_queries(line: str) -> str:
     return "".join(kept) + line[start:]
 
 
+def header_without_queries(name: str, value: str) -> str:
+    """An unfolded header value less its links' queries."""
+    if name.startswith("list-") and ("?" in value or "#" in value):
+        # A link may be folded anywhere (RFC 2369, 2).
+        value = re.sub(r"<[^<>]*", lambda link: link[0].replace(" ", ""), value)
+    return without_queries(value)
+
+
 def stem(link: str) -> str:
     """A link less its query and fragment, at the length that is kept."""
     link = link.partition("?")[0].partition("#")[0].strip()

@@ -9,6 +9,9 @@ from typing import NamedTuple
 # Only the start of a message is downloaded and read.
 MAX_MESSAGE_BYTES = 128 * 1024
 
+# Proton Bridge adds an id that ends so to the References of every message.
+BRIDGE_ID = "@protonmail.internalid"
+
 # What many excerpts share, as zlib's preset dictionary. Changing a byte changes the state format.
 _USUAL = (
     b" Unsubscribe from this mailing list. View this email in your browser. Privacy Policy. All "
@@ -81,8 +84,9 @@ class Message(NamedTuple):
     @property
     def references(self) -> tuple[str, ...]:
         """The messages that this one follows, from the start of the thread to its parent."""
-        ids = message_ids(self.header("references")) + message_ids(self.header("in-reply-to"))
-        return tuple(dict.fromkeys(ids))
+        own = self.header("message-id")
+        ids = (earlier_ids(self.header(name), own) for name in ("references", "in-reply-to"))
+        return tuple(dict.fromkeys(each for found in ids for each in found))
 
     @property
     def anchors(self) -> tuple[str, ...]:
@@ -101,9 +105,8 @@ class Message(NamedTuple):
 
     @classmethod
     def from_excerpt(cls, excerpt: bytes) -> "Message":
-        """Excerpts of format version 1 lack the last field, and use no dictionary."""
         fields = json.loads(zlib.decompressobj(zdict=_USUAL).decompress(excerpt))
-        headers, text, links, traits, sender, authenticity = fields[:6]
+        headers, text, links, traits, sender, authenticity, image_count = fields
         return cls(
             tuple(map(tuple, headers)),
             text,
@@ -111,8 +114,16 @@ class Message(NamedTuple):
             tuple(traits),
             sender,
             Authenticity(authenticity),
-            *fields[6:],
+            image_count,
         )
+
+
+def earlier_ids(value: str, own_id: str) -> list[str]:
+    """The ids of other messages in a header. `own_id` is the message's Message-ID header."""
+    if not value:
+        return []
+    own = message_ids(own_id)
+    return [each for each in message_ids(value) if each not in own and not each.endswith(BRIDGE_ID)]
 
 
 def message_ids(value: str) -> list[str]:

@@ -102,6 +102,17 @@ class Examples(Table):
             lessons.append(Lesson(number, row[0], message, example))
         return lessons
 
+    def latest_good_mail(self, limit: int) -> list[Message]:
+        """The account's own, newest first."""
+        rows = self._run(
+            f"""SELECT data FROM {_WITH_EXCERPTS} WHERE id IN (
+                SELECT id FROM ledger WHERE account = ?1 AND label = 'ham' AND excerpt_size > 0
+                    AND {_BELIEVED} ORDER BY arrived DESC LIMIT ?2)
+            ORDER BY arrived DESC""",
+            limit,
+        )
+        return [message_of(data) for (data,) in rows]
+
     def believed(self, keys: Collection[bytes]) -> set[bytes]:
         sql = f"SELECT 1 FROM ledger WHERE account = ?1 AND key = ?2 AND {BELIEVED}"
         return {key for key in keys if self._run(sql, key).fetchone()}

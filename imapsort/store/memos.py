@@ -65,6 +65,15 @@ class Reporters(NamedTuple):
         return usual_reporter(counts, counts.pop("", 0))
 
 
+class Deliveries(NamedTuple):
+    """What good mail has shown of how mail reaches the account; see mail/delivery."""
+
+    revision: int = 0  # of the ledger, when this was last learned
+    relays: Sequence[str] = ()
+    banners: Sequence[str] = ()
+    subject_tags: Sequence[str] = ()
+
+
 class Rescan(NamedTuple):
     due: bool = False  # the next pass reads every folder again
 
@@ -116,6 +125,7 @@ class Memos:
         self.contacts = memo("contacts", ContactsFile)  # engine/prepare
         self.brake = memo("brake", Brake)  # engine/intend
         self.clocks = memo("clocks", Clocks)  # engine/handover
+        self.deliveries = memo("deliveries", Deliveries)  # engine/delivery
         self.digests = memo("digests", Digests)  # engine/digest
         self.folders = memo("folders", FolderNames)  # engine/handover
         self.growth = memo("growth", Growth)  # engine/upkeep

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from imapsort.mail.authentication import usual_reporter
+from imapsort.mail.authentication import UNKNOWN_RELAY, usual_reporter
+from imapsort.mail.delivery import Delivery, learn
 from imapsort.mail.message import Authenticity
 from imapsort.mail.reader import read
 from tests.mail.samples import CASES
@@ -66,8 +67,10 @@ def test_only_the_receiving_servers_own_results_count(lines, expected):
     assert read(raw).message.authenticity is Authenticity(expected)
 
 
-def reading(*lines, sender=FRIEND, trusted=None):
-    return read("\r\n".join([*lines, f"From: {sender}", "", "Hello"]).encode(), trusted)
+def reading(*lines, sender=FRIEND, trusted=None, relays=()):
+    return read(
+        "\r\n".join([*lines, f"From: {sender}", "", "Hello"]).encode(), Delivery(trusted, relays)
+    )
 
 
 PROVIDERS = {
@@ -98,7 +101,7 @@ def test_learning_a_providers_name_changes_nothing_that_was_right(name):
     raw = (CASES / "authentication" / f"{name}.eml").read_bytes()
     learned = usual_reporter({read(raw).reporters[0]: 50}, 50)
 
-    assert read(raw, learned).message.authenticity == PROVIDERS[name]
+    assert read(raw, Delivery(learned)).message.authenticity == PROVIDERS[name]
 
 
 @pytest.mark.parametrize(
@@ -202,3 +205,50 @@ def test_a_learned_name_alone_is_believed_and_only_in_its_place():
 )
 def test_the_usual_reporter_stands_on_nearly_every_message(counts, messages, expected):
     assert usual_reporter(counts, messages) == expected
+
+
+RELAYS = {
+    "list": ("dkim=pass header.d=club.example", "List-Id: <talk.club.example>"),
+    "envelope": ("arc=pass; spf=pass smtp.mailfrom=srs@alumni.example", "X-None: 1"),
+    "seal": ("arc=pass", "ARC-Seal: i=2; d=host.example\r\nARC-Seal: i=1; d=alumni.example"),
+}
+
+
+@pytest.mark.parametrize("way", RELAYS)
+def test_only_a_relay_that_has_brought_good_mail_excuses_a_refused_failure(way):
+    def through(relay, dmarc, relays=()):
+        results, header = (
+            each.replace("club", relay).replace("alumni", relay) for each in RELAYS[way]
+        )
+        report = f"{RESULTS}host.example; {results}; dmarc={dmarc}"
+        return reading(report, RECEIVED, header, relays=relays).message
+
+    known = learn(Delivery(), [through("ours", "pass")] * 2 + [through("theirs", "pass")]).relays
+    ours, theirs = (through(relay, "fail (p=reject)", known) for relay in ("ours", "theirs"))
+
+    assert (ours.authenticity, UNKNOWN_RELAY in ours.traits) == ("unknown", False)
+    assert (theirs.authenticity, UNKNOWN_RELAY in theirs.traits) == ("forged", True)
+
+
+def test_microsofts_report_may_stand_below_every_received_line():
+    lines = [
+        "Received: from out.pals.example (192.0.2.9) by x.mail.protection.outlook.com; date",
+        *["Received: from pc by out.pals.example; date"] * 2,
+        RESULTS + "out.pals.example; dmarc=pass",
+        RESULTS + "spf=fail smtp.mailfrom=pals.example; dmarc=fail action=none",
+    ]
+
+    assert reading(*lines).message.authenticity == "forged"
+
+
+@pytest.mark.parametrize("author", ["mail.protonmail.ch", "out.pals.example"])
+@pytest.mark.parametrize("place", [0, 3])
+def test_behind_proton_bridge_a_senders_report_proves_nothing(author, place):
+    results = ["dmarc=none", "spf=fail smtp.mailfrom=pals.example", "dkim=none"]
+    reports = [f"{RESULTS}mail.protonmail.ch; {each}" for each in results]
+    reports.insert(place, f"{RESULTS}{author}; dmarc=pass; dkim=pass header.d=pals.example")
+    received = "Received: from bad.example by mailin001.protonmail.ch; date"
+
+    found = reading(*reports, received, "References: <Q1w==@protonmail.internalid>")
+
+    assert found.message.authenticity == "forged"

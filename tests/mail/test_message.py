@@ -8,23 +8,6 @@ import pytest
 from imapsort.mail.message import _USUAL, Authenticity, Message
 from imapsort.mail.reader import read
 
-WRITTEN_BY_THE_FIRST_RELEASE = bytes.fromhex(
-    "78016d8d310ec2301004bf72da3ac23d4228543c80d27271492e8a517258ce45ca6ff8085d3e468c4405edeeec"
-    "8ef71e7d7e4ca80817553ab16adde728da1d64e5298d7246a8c8635e9abbb456c06bde5edb5310f60237111acc"
-    "d27c748ebf1bd7ec9cc7bffc7396381b99ace6d2c8518b01bfe6e2e2c506518b2dc21b82f03a1c"
-)
-
-
-def test_an_excerpt_of_format_version_1_is_read():
-    assert Message.from_excerpt(WRITTEN_BY_THE_FIRST_RELEASE) == Message(
-        headers=(("from", "Ann <ann@friend.example>"), ("subject", "Grüße")),
-        text="See https://a.example/b",
-        links=("https://a.example/b",),
-        traits=("part text/plain",),
-        sender="ann@friend.example",
-        authenticity=Authenticity.AUTHENTIC,
-    )
-
 
 def test_the_layout_of_an_excerpt():
     message = Message(
@@ -60,6 +43,13 @@ def test_the_layout_of_an_excerpt():
         ("References: <A@x>,<b@\r\n x>\r\nIn-Reply-To: <b@x>", "references", ("a@x", "b@x")),
         ("In-Reply-To: Your letter of Monday <a@x>", "references", ("a@x",)),
         ("In-Reply-To: Your letter of Monday", "references", ()),
+        ("References: <a@x> <Q1w==@protonmail.internalid>", "references", ("a@x",)),
+        ("References: <Q1w==@protonmail.internalid>", "headers", ()),
+        (
+            "Message-ID: <a@x>\r\nReferences: <A@x>\r\nIn-Reply-To: <a@x>",
+            "headers",
+            (("message-id", "<a@x>"),),
+        ),
     ],
 )
 def test_fields_of_the_header(header, field, expected):
@@ -71,3 +61,14 @@ def test_a_long_thread_keeps_its_start_and_its_end():
     raw = "References: " + "\r\n ".join(f"<{each}>" for each in ids)
 
     assert read(raw.encode()).message.references == (*ids[:2], *ids[-6:])
+
+
+@pytest.mark.parametrize("kind", ["message/rfc822", "text/rfc822-headers", "text/plain"])
+def test_a_bounce_follows_the_message_that_it_returns(kind):
+    returned = (
+        f"--b\r\nContent-Type: {kind}\r\n\r\nTo: a@x\r\nMessage-Id:\r\n <Sent@x>\r\n\r\n--b--"
+    )
+    rest = f"\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\nSorry\r\n{returned}"
+
+    assert read(f"From: MAILER-DAEMON@x{rest}".encode()).message.references == ("sent@x",)
+    assert read(f"From: ann@x{rest}".encode()).message.references == ()

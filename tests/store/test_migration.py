@@ -5,10 +5,11 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import zlib
 
 import pytest
 
-from imapsort.mail.message import Message
+from imapsort.mail.message import _USUAL
 from imapsort.store import database, schema
 from imapsort.store.migrations import version2
 from tests.support import released
@@ -64,7 +65,7 @@ def test_a_token_in_a_link_is_gone_from_the_file(old_file):
         return [
             each
             for each in excerpts(old_file)
-            if released.TOKEN in repr(Message.from_excerpt(each))
+            if released.TOKEN.encode() in zlib.decompressobj(zdict=_USUAL).decompress(each)
         ]
 
     (private,), held = with_token(), len(excerpts(old_file))

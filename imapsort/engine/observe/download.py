@@ -1,6 +1,8 @@
 """Messages from the server to keys and excerpts, in batches that survive an interruption."""
 
+import functools
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from imapsort.engine.progress import Progress
 from imapsort.errors import CommandRefusedError, FetchBrokeError
@@ -12,6 +14,9 @@ from imapsort.rules.location import Location
 from imapsort.rules.survey import Download
 from imapsort.store import strikes
 from imapsort.store.state import State
+
+if TYPE_CHECKING:
+    from imapsort.mail.delivery import Delivery
 
 # Each batch costs a round trip and a second process, but is held in memory. So accounts share this.
 BATCH, _MOST_SHARES = 500, 4
@@ -42,7 +47,6 @@ class Downloader:
         folder, state = self._session.selected, self._state
         assert folder
         task, name = f"Reading {folder.name}", folder.wire_name
-        reporter = state.memos.reporters.get().trusted()
         found = state.downloads.of(name, uidvalidity)
         hopeless = state.strikes.at_limit(name, uidvalidity, self._now)
         missing = sorted(set(uids) - found.keys() - hopeless)
@@ -57,7 +61,7 @@ class Downloader:
                     raise CommandRefusedError(
                         f"The server gives none of the new mail in {folder.name}; try again later."
                     )
-                for uid, download in self._read_all(bodies, reporter, unwrap):
+                for uid, download in self._read_all(bodies, unwrap):
                     if download:
                         found[uid] = self._unsaved[Location(name, uidvalidity, uid)] = download
                 done += len(batch)
@@ -70,11 +74,18 @@ class Downloader:
             raise
         return found
 
+    @functools.cached_property
+    def _delivery(self) -> "Delivery":
+        from imapsort.engine.delivery import delivery_of  # most passes read no mail
+
+        return delivery_of(self._state, save=True)
+
     def _read_all(
-        self, bodies: Mapping[int, bytes], reporter: str | None, unwrap: bool
+        self, bodies: Mapping[int, bytes], unwrap: bool
     ) -> Iterable[tuple[int, Download | None]]:
+        delivery = self._delivery
         return on_two_cores(
-            lambda uids: [(uid, _read(bodies[uid], reporter, unwrap)) for uid in uids],
+            lambda uids: [(uid, _read(bodies[uid], delivery, unwrap)) for uid in uids],
             list(bodies),
             # So much mail nearly always needs it next, and NumPy is slow to load.
             meanwhile=lambda: classifiers.create(self._state.account.recipe),
@@ -92,12 +103,12 @@ class Downloader:
             self._unsaved.clear()
 
 
-def _read(raw: bytes, reporter: str | None, unwrap: bool) -> Download | None:
+def _read(raw: bytes, delivery: "Delivery", unwrap: bool) -> Download | None:
     from imapsort.learn.speaker.identity import speaker_of
     from imapsort.mail.reader import read
 
     try:
-        found = read(raw, reporter)
+        found = read(raw, delivery)
     except Exception:  # no known message gets here, but none may ever block the rest
         return None
     message = found.message

@@ -7,8 +7,7 @@ from collections import defaultdict
 from typing import Any
 
 from imapsort.mail.domains import site
-from imapsort.mail.message import Message
-from imapsort.mail.scrub import scrubbed
+from imapsort.store.migrations.old_excerpts import from_format_1, scrubbed
 from imapsort.store.table import run_script
 
 _TABLES = """
@@ -206,7 +205,7 @@ def migrate(connection: sqlite3.Connection) -> None:
 def _carry_excerpts_over(connection: sqlite3.Connection) -> None:
     for number, data in connection.execute("SELECT message, data FROM old_excerpts"):
         try:
-            excerpt = scrubbed(Message.from_excerpt(data)).to_excerpt()
+            excerpt = scrubbed(from_format_1(data)).to_excerpt()
         except (zlib.error, TypeError, ValueError):
             excerpt = b""  # it was damaged already
         else:

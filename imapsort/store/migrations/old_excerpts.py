@@ -1,9 +1,11 @@
-"""Taking out of a stored message what should not have been kept."""
+"""Excerpts of format 1: reading them, and taking out what should not have been kept."""
 
+import json
 import re
+import zlib
 
-from imapsort.mail.links import stem, without_queries
-from imapsort.mail.message import Message
+from imapsort.mail.links import header_without_queries, stem, without_queries
+from imapsort.mail.message import Authenticity, Message
 
 # These are compared between messages, and may hold any character.
 _IDENTIFIERS = ("message-id", "in-reply-to", "references")
@@ -12,6 +14,19 @@ _TEXT_FILE = (
     r"(?i)file .*\.(?:txt|text|log|csv|tsv|html?|md|xml|json|ya?ml|ini|conf|cfg|pem|key|sql|sh|py"
     r"|diff|patch|eml)"
 )
+
+
+def from_format_1(excerpt: bytes) -> Message:
+    """It has no preset dictionary, and does not tell images from other links."""
+    headers, text, links, traits, sender, authenticity = json.loads(zlib.decompress(excerpt))
+    return Message(
+        tuple(map(tuple, headers)),
+        text,
+        tuple(links),
+        tuple(traits),
+        sender,
+        Authenticity(authenticity),
+    )
 
 
 def scrubbed(message: Message) -> Message:
@@ -27,19 +42,13 @@ def scrubbed(message: Message) -> Message:
     elif text != message.text:
         links = tuple(link for link in links if link not in message.text or link in text)
     return message._replace(
-        headers=tuple((name, clean_header(name, value)) for name, value in message.headers),
+        headers=tuple(
+            (name, value if name in _IDENTIFIERS else header_without_queries(name, value))
+            for name, value in message.headers
+        ),
         text=" ".join(without_queries(text).split()),
         links=tuple(filter(None, dict.fromkeys(map(stem, links)))),
     )
-
-
-def clean_header(name: str, value: str) -> str:
-    """An unfolded header value less its links' queries."""
-    if name in _IDENTIFIERS or ("?" not in value and "#" not in value):
-        return value
-    if name.startswith("list-"):  # a link may be folded anywhere (RFC 2369, 2)
-        value = re.sub(r"<[^<>]*", lambda link: link[0].replace(" ", ""), value)
-    return without_queries(value)
 
 
 def _had_text_attachment(traits: tuple[str, ...]) -> bool:
