@@ -10,9 +10,9 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 
 from imapsort.config.settings import Account
-from imapsort.engine.outages import current_halt
+from imapsort.engine.outages import current_halt, post_word
 from imapsort.engine.troubles import Condition, Halt
-from imapsort.errors import legible
+from imapsort.errors import ImapsortError, legible
 from imapsort.rules import health
 from imapsort.rules.health import Outage
 from imapsort.store.outages import Outages
@@ -60,7 +60,21 @@ def tell(accounts: Sequence[Account], halts: Mapping[str, Halt]) -> Iterator[str
                 stored.put(outages)
                 if outage.notified:
                     yield from _notify(account, "resumed", _resumption(outage, now))
+        for account in accounts:
+            if (untold := outages.get(account.name)) and _is_to_be_posted(account, untold, halts):
+                try:
+                    post_word(account, untold, halts[account.name], now)
+                    outages[account.name] = untold._replace(posted=True)
+                except ImapsortError as error:  # it is tried again next time
+                    yield f"Could not tell {account.digest_to} that {account.name} stopped. {error}"
         stored.put(outages)
+
+
+def _is_to_be_posted(account: Account, outage: Outage, halts: Mapping[str, Halt]) -> bool:
+    """Not while the recipient's own passes fail, which would only add to its failed logins."""
+    theirs = halts.get(account.digest_to or "")
+    is_reachable = account.digest_to and not (theirs and theirs.condition is Condition.FAILING)
+    return bool(is_reachable) and outage.is_lasting and not outage.posted
 
 
 def beat(account: Account) -> list[str]:

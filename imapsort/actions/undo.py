@@ -13,7 +13,7 @@ from imapsort.engine.progress import Progress
 from imapsort.engine.trainer import Trainer
 from imapsort.imap.session import Session
 from imapsort.mail.address import canonical
-from imapsort.rules.facts import By, Place, Record, Step
+from imapsort.rules.facts import By, Facts, Place, Record, Step
 from imapsort.rules.folders import Layout
 from imapsort.rules.location import Location
 from imapsort.rules.moves import Action, Intent
@@ -64,7 +64,8 @@ def undo(
         record, is_named = state.ledger.get(event.key), event in named
         if record and record.location and _can_be_undone(record, is_named=is_named):
             by = By.UNDO_QUIETLY if not teach else By.UNDO if is_named else By.USER
-            facts = record.facts.then(Step(Place.INBOX, by, now, inbox))
+            facts = record.facts if teach else _before_junk_command(record.facts)
+            facts = facts.then(Step(Place.INBOX, by, now, inbox))
             # The ledger drops a sender along with the excerpt, and a rescue needs it back.
             at, sender = record.location, record.sender or event.sender
             record = record._replace(sender=sender, speaker=record.speaker or canonical(sender))
@@ -88,6 +89,12 @@ def undo(
     believed = state.examples.believed(keys)
     lessons = [(moves[key], _meaning(moves[key], key in believed)) for key in keys if teach]
     return Undone(events, [event for event in named if event.key not in keys], lessons)
+
+
+def _before_junk_command(facts: Facts) -> Facts:
+    """Less the last step if `junk` made it, since that verdict goes with the move."""
+    *earlier, last = facts.steps
+    return facts._replace(steps=tuple(earlier)) if last[:2] == (Place.JUNK, By.UNDO) else facts
 
 
 def _meaning(move: Event, is_believed: bool) -> Meaning:

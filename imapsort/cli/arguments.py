@@ -55,7 +55,7 @@ COMMANDS = {
     "log": Command(
         "log",
         "list what was moved and learned",
-        "Its IDs work with explain, undo and forget.",
+        "Its IDs work with explain, junk, undo and forget.",
         options.log,
     ),
     "digest": Command(
@@ -69,6 +69,13 @@ COMMANDS = {
         "Offline, with the model as it is now.",
         options.explain,
     ),
+    "junk": Command(
+        "junk",
+        "move mail to Junk, as your verdict",
+        "It teaches what dragging that mail would, read or not. `imapsort log --search TEXT` "
+        "finds the IDs of mail in INBOX, and `imapsort undo ID` takes it back.",
+        options.junk,
+    ),
     "undo": Command(
         "correcting",
         "bring mail that was moved back to INBOX",
@@ -80,7 +87,7 @@ COMMANDS = {
         "correcting",
         "drop a message's label and excerpt",
         "The model unlearns it. The mail stays where it is.",
-        options.forget,
+        options.ids,
     ),
     "sweep": Command(
         "sweep",
@@ -121,6 +128,7 @@ COMMANDS = {
     "block": Command(
         "lists",
         "always move a sender's new mail to Junk",
+        "It says which of their mail is still in INBOX. "
         "With no sender, it prints the list and the protected correspondents.",
         options.senders,
     ),

@@ -37,6 +37,8 @@ def what_happened(event: Event) -> str:
 def why(event: Event) -> str:
     if event.action.meant is Action.FILED:
         return f"into {event.folder}: {event.reason}"
+    if event.action is Action.WARNED:
+        return f"left in INBOX: {event.reason}"
     if event.score is None or event.reason in ON_THE_USERS_WORD:
         return event.reason
     return f"{chance(event.score)} spam: {event.reason}"
@@ -54,6 +56,26 @@ def chance(score: float) -> str:
 
 def learned(events: Iterable[Event]) -> Counter[Label]:
     return Counter(each.label for each in events if each.action is Action.LEARNED and each.label)
+
+
+def moves(events: Iterable[Event]) -> list[Event]:
+    """Those that imapsort made of its own accord, or would have made."""
+    return [each for each in events if each.score is not None and each.action is not Action.WARNED]
+
+
+def warnings(events: Iterable[Event]) -> list[Event]:
+    return [each for each in events if each.action is Action.WARNED]
+
+
+def say_warnings(events: Sequence[Event], *, with_ids: bool = True) -> None:
+    """Whom each poses as goes under its row, and is never cut off."""
+    table = [["ID", "From", "Subject"], *([str(it.id), it.sender, it.subject] for it in events)]
+    output.say_table(
+        [row if with_ids else ["", *row[1:]] for row in table],
+        indent=2,
+        styles=["dim", *["yellow"] * len(events)],
+        notes=["", *(each.reason for each in events)],
+    )
 
 
 def say_moves(events: Sequence[Event], *, with_ids: bool = True) -> None:

@@ -5,11 +5,15 @@ from argparse import Namespace
 from collections.abc import Mapping, Sequence
 
 from imapsort.actions.accounts import protected_senders
-from imapsort.cli import accounts, config_file, output
+from imapsort.actions.search import blocked_in_inbox
+from imapsort.cli import accounts, config_file, events, output
 from imapsort.config import reader, writer
 from imapsort.config import settings as config
 from imapsort.config.settings import Account
+from imapsort.engine.progress import Progress
 from imapsort.errors import UsageError
+from imapsort.store.log import Event
+from imapsort.store.state import open_for_reading
 
 _OPPOSITE = {"allow": "block", "block": "allow"}
 
@@ -22,11 +26,15 @@ def allow(arguments: Namespace) -> int:
     names = _names(arguments.senders, strict=not arguments.remove)
     if names:
         _change(arguments, key, names)
+    after = accounts.chosen(arguments)
+    left = _left_in_inbox(after, names) if names and key == "block" and not arguments.remove else {}
     if arguments.json:
-        output.say_json([_describe(account) for account in accounts.chosen(arguments)])
+        output.say_json([_describe(account, left.get(account.name)) for account in after])
     elif names:
         for name in names:
             _say_change(before, key, name, removed=arguments.remove)
+        if left:
+            _say_left(left)
     else:
         listed = {each.name: sorted(getattr(each.lists, key)) for each in before}
         _say_senders(f"on the {key} list", listed)
@@ -83,13 +91,39 @@ def _say_change(before: Sequence[Account], key: str, name: str, *, removed: bool
     output.say(f"{name} {what} the {key} list of {whose}{also}.")
 
 
-def _describe(account: Account) -> dict[str, object]:
+def _left_in_inbox(blocking: Sequence[Account], names: Sequence[str]) -> dict[str, list[Event]]:
+    """By account, their mail that was there when last seen."""
+
+    def job(account: Account, _: Progress) -> list[Event]:
+        with open_for_reading(account) as state:
+            return blocked_in_inbox(state, frozenset(names))
+
+    return {account.name: rows for account, rows in accounts.serve(blocking, job).results}
+
+
+def _say_left(left: Mapping[str, Sequence[Event]]) -> None:
+    rows = [row for each in left.values() for row in each]
+    if not rows:
+        output.say("No mail of theirs is known to be in INBOX.")
+        return
+    each_one = ", ".join(f"{len(its):,} for {name}" for name, its in left.items() if its)
+    where = f" ({each_one})" if len(left) > 1 else ""
+    verb, them = ("is", "it") if len(rows) == 1 else ("are", "them")
+    output.say_command(
+        f"{output.count(len(rows), 'message')} of theirs {verb} still in INBOX{where}, as far as "
+        f"the last pass knew. To junk {them}:",
+        f"junk {' '.join(str(row.id) for row in rows)}",
+    )
+
+
+def _describe(account: Account, in_inbox: Sequence[Event] | None) -> dict[str, object]:
     return {
         "account": account.name,
         "error": None,
         "allow": sorted(account.lists.allow),
         "block": sorted(account.lists.block),
         "protected": protected_senders(account),
+        **({} if in_inbox is None else {"in_inbox": list(map(events.as_json, in_inbox))}),
     }
 
 

@@ -4,6 +4,7 @@ import sys
 import time
 from argparse import Namespace
 
+from imapsort.actions.search import search
 from imapsort.cli import accounts, events, output
 from imapsort.config.settings import Account
 from imapsort.engine.progress import Progress
@@ -14,20 +15,17 @@ from imapsort.store.state import open_for_reading
 
 USUAL_ROWS = 30
 ROOM_FOR_ONE_LINE = 140  # columns
+_TO_JUNK = (Action.MOVED, Action.JUNKED)
 
 
 def log(arguments: Namespace) -> int:
-    text = (arguments.search or "").casefold()
+    text, now = arguments.search, time.time()
+    since = now - arguments.since if arguments.since else None
 
     def job(account: Account, _: Progress) -> list[Event]:
         with open_for_reading(account) as state:
-            found = state.log.since(time.time() - arguments.since if arguments.since else 0)
-        return [
-            each
-            for each in found
-            if (each.action is Action.MOVED or not arguments.moved)
-            and (text in each.sender.casefold() or text in each.subject.casefold())
-        ]
+            found = search(state, text, since, now) if text else state.log.since(since or 0)
+        return [each for each in found if each.action in _TO_JUNK or not arguments.moved]
 
     chosen = accounts.chosen(arguments)
     outcomes = accounts.serve(chosen, job)
@@ -37,7 +35,8 @@ def log(arguments: Namespace) -> int:
     limit = arguments.limit
     if limit is None:
         limit = 0 if arguments.json or arguments.since or arguments.all else USUAL_ROWS
-    shown = sorted(listed, key=lambda row: row[1].id)[-limit:]
+    # A `stayed` row gets its ID when it is first sought, and has the time of the mail's arrival.
+    shown = sorted(listed, key=lambda row: (row[1].time if text else 0, row[1].id))[-limit:]
     if arguments.json:
         output.say_json([{"account": name, **events.as_json(event)} for name, event in shown])
         return outcomes.exit_code
@@ -53,6 +52,8 @@ def log(arguments: Namespace) -> int:
         output.say(f"The last {len(shown):,} of {len(listed):,} rows; --all shows all.", "dim")
     elif routine and not everything:
         output.say(f"--all adds the routine learning, from {output.examples(routine)}.", "dim")
+    if any(event.action in (Action.STAYED, Action.WARNED) for _, event in shown):
+        output.say("`imapsort explain ID` tells more, and `imapsort junk ID` junks one.", "dim")
     return outcomes.exit_code
 
 

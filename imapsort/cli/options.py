@@ -137,7 +137,12 @@ def log(parser: Parser) -> None:
         help="the last N rows, or 0 for all (default: 30; all with --since, --all or --json)",
     )
     _flag(parser, "--moved", "only what was moved to Junk")
-    parser.add_argument("--search", metavar="TEXT", help="only rows with it in sender or subject")
+    parser.add_argument(
+        "--search",
+        metavar="TEXT",
+        help="only rows with it in sender or subject, and such mail that has stayed in INBOX "
+        "(from the last 30 days, or --since)",
+    )
     _flag(parser, "--all", "every row, routine learning included")
 
 
@@ -152,10 +157,15 @@ def undo(parser: Parser) -> None:
     _flag(parser, "--yes", "do not ask before undoing a span")
 
 
-def forget(parser: Parser) -> None:
+def ids(parser: Parser) -> None:
     parser.add_argument(
         "ids", nargs="+", type=whole_number, metavar="ID", help="from `imapsort log`"
     )
+
+
+def junk(parser: Parser) -> None:
+    ids(parser)
+    _flag(parser, "--dry-run", "say what would be moved; change neither the server nor the state")
 
 
 def train(parser: Parser) -> None:

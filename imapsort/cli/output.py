@@ -28,6 +28,12 @@ def say(text: str = "", style: str | None = None, *, hanging: int | None = None)
     _write(sys.stdout, _wrapped(printable(text), sys.stdout, hanging), style)
 
 
+def say_command(lead: str, words: str) -> None:
+    """An imapsort command on a line of its own, never wrapped, so that it can be pasted."""
+    say(lead)
+    _write(sys.stdout, printable(f"  imapsort {words}"), None)
+
+
 def warn(text: str, style: str | None = None) -> None:
     _write(sys.stderr, _wrapped(printable(text), sys.stderr), style)
 

@@ -64,7 +64,7 @@ def _sound_alarms(everyone: Sequence[Account], failures: Mapping[str, str]) -> N
 
 
 def summarise(account: Account, report: Report, *, dry_run: bool, verbose: bool) -> None:
-    moves = [event for event in report.events if event.score is not None]
+    moves = events.moves(report.events)
     counts, learned = Counter(each.action.meant for each in moves), events.learned(report.events)
     parts = []
     if report.arrivals or moves:
@@ -86,6 +86,9 @@ def summarise(account: Account, report: Report, *, dry_run: bool, verbose: bool)
     events.say_moves(shown, with_ids=not dry_run)
     if len(shown) < len(moves):
         output.say(f"  and {len(moves) - len(shown):,} more; see `imapsort log`.")
+    if warned := events.warnings(report.events):
+        output.say(f"  {output.count(len(warned), 'possible impostor')} stayed in INBOX:", "yellow")
+        events.say_warnings(warned, with_ids=not dry_run)
 
 
 def notes_on(report: Report, *, all_of_them: bool) -> list[str]:
@@ -112,6 +115,7 @@ def _as_json(report: Report | None, dry_run: bool) -> dict[str, object]:
         "set_aside": rows(Action.SET_ASIDE),
         "filed": rows(Action.FILED),
         "rescued": rows(Action.RESCUED),
+        "warned": rows(Action.WARNED),
         "shadowed": rows(*(action.shadowed for action in _WOULD)),
         "learned": events.learned(report.events),
         "problems": report.troubles,

@@ -67,6 +67,9 @@ def _say_overview(results: list[tuple[Account, Status]]) -> None:
     for account, found in results:
         for trouble in _state(account, found)[1] + found.problems:
             output.say(f"{account.name}: {trouble}", "yellow")
+        if found.warned:
+            impostors = output.count(len(found.warned), "possible impostor")
+            output.say(f"{account.name}: {impostors} in INBOX; -v says which.", "yellow")
     output.say("Counts are of 30 days, and of what waits in Unsure. For detail, add -v.", "dim")
 
 
@@ -98,6 +101,9 @@ def _say_detail(account: Account, found: Status) -> None:
     for title, text in lines.items():
         if text:
             output.say(f"  {title:<14}{text}", hanging=16)
+    if found.warned:
+        output.say("  Possible impostors in INBOX (`imapsort junk ID` junks one):", "yellow")
+        events.say_warnings(found.warned)
     if found.closest_calls:
         hint = "" if account.shadow else " now in Junk (`imapsort undo ID` brings one back)"
         output.say(f"  The closest calls{hint}:")
@@ -169,5 +175,6 @@ def _as_json(found: Status) -> dict[str, object]:
         "unsure": found.waiting,
         "filed": found.moves[Action.FILED],
         "weeks": found.weeks,
+        "warned": [events.as_json(event) for event in found.warned],
         "closest_calls": [events.as_json(event) for event in found.closest_calls],
     }

@@ -91,12 +91,14 @@ class _Journal:
         lines = [] if self._connected else ["Connected, and watching for mail."]
         if learned := events.learned(report.events):
             lines.append(f"Learned from {output.examples(learned)}.")
-        for event in report.events:
-            if event.score is not None:
-                # Service logs are often readable by others, so senders and subjects need -v.
-                private = self._verbose or sys.stdout.isatty()
-                which = f" {event.sender}: {event.subject}" if private else ""
-                lines.append(f"{event.action.capitalize()} ID {event.id} to {event.folder}.{which}")
+        # Service logs are often readable by others, so senders and subjects need -v.
+        private = self._verbose or sys.stdout.isatty()
+        for event in events.moves(report.events):
+            which = f" {event.sender}: {event.subject}" if private else ""
+            lines.append(f"{event.action.capitalize()} ID {event.id} to {event.folder}.{which}")
+        for event in events.warnings(report.events):
+            which = f" {event.sender}: {event.subject} ({event.reason})" if private else ""
+            lines.append(f"Left ID {event.id} in INBOX, though it may be an impostor's.{which}")
         for line in lines:
             output.say(_line(self._name, line))
 

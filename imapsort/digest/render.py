@@ -39,23 +39,30 @@ def as_html(digest: Digest) -> str:
 
 def as_message(digest: Digest, message_id: str) -> bytes:
     """Seven-bit, with CRLF. `message_id` may come with or without its angle brackets."""
+    to = digest.recipient or digest.address
+    message = headers(to, outline(digest).subject, digest.until, message_id)
+    message.set_content(as_text(digest), cte="quoted-printable")
+    message.add_alternative(as_html(digest), subtype="html", cte="quoted-printable")
+    message.set_boundary(_BOUNDARY)
+    return message.as_bytes()
+
+
+def headers(to: str, subject: str, date: float, message_id: str) -> EmailMessage:
+    """A message from imapsort that has no content yet."""
     identity = _MESSAGE_ID.fullmatch(message_id)
     if not identity:
         raise ValueError("not a Message-ID")
     message = EmailMessage(SMTP.clone(refold_source="none"))
     message["From"] = SENDER
     # Raw, or the library would encode a long one. A login need not be an address at all.
-    if _PLAIN_ADDRESS.fullmatch(address := digest.recipient or digest.address):
-        message.set_raw("To", address)
+    if _PLAIN_ADDRESS.fullmatch(to):
+        message.set_raw("To", to)
     message.set_raw("Message-ID", f"<{identity[1]}>")
     # The library would decode an encoded word in the account's name.
-    message["Subject"] = outline(digest).subject.replace("=?", "= ?")
-    message["Date"] = formatdate(digest.until, localtime=True)
+    message["Subject"] = subject.replace("=?", "= ?")
+    message["Date"] = formatdate(date, localtime=True)
     message["Auto-Submitted"] = "auto-generated"  # no vacation replies (RFC 3834)
-    message.set_content(as_text(digest), cte="quoted-printable")
-    message.add_alternative(as_html(digest), subtype="html", cte="quoted-printable")
-    message.set_boundary(_BOUNDARY)
-    return message.as_bytes()
+    return message
 
 
 def _section(section: Section) -> str:

@@ -22,7 +22,7 @@ MAX_REFUSALS = 10
 def execute(
     state: State, session: Session, layout: Layout, now: float, *, by_hand: bool = False
 ) -> list[str]:
-    """A refused move to Junk or by `undo` is raised, once the others are done. Returns the rest.
+    """A refused move to Junk or by a command is raised, once the others are done. Returns the rest.
 
     A move that the server ignores is a stoppage, and is raised too in a command given `by_hand`.
     """
@@ -44,7 +44,7 @@ def execute(
     for name, group in itertools.groupby(intents, key=lambda intent: intent.source.folder):
         mover.move_from(layout.find(name), list(group))
     for action, refusal in mover.refusals:
-        if action in (Action.MOVED, Action.UNDONE):
+        if action in (Action.MOVED, Action.UNDONE, Action.JUNKED):
             raise refusal
     if by_hand and mover.was_ignored:
         raise CommandRefusedError(MOVES_IGNORED)
@@ -118,7 +118,7 @@ class _Mover:
             _original(intent, row),
             Copy.THERE if intent.copy in self._copies else seen,
             resumed=intent.resumed,
-            asked=intent.action is Action.UNDONE,
+            asked=intent.action.is_asked,
             overruled=not record.facts.last_moved_by_us,
             can_move=self._is_atomic,
         )

@@ -31,7 +31,7 @@ def policy_of(account: Account, layout: Layout) -> Policy:
 
 def is_still_wanted(intent: Intent, account: Account, layout: Layout) -> bool:
     """Of a move that an earlier pass planned, since when keys and folders may have changed."""
-    if intent.action is Action.UNDONE:
+    if intent.action.is_asked:
         return True
     is_from_inbox = intent.source.folder == layout.inbox.wire_name
     targets: dict[Action, list[Folder | None]] = {

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from imapsort.mail.message import Message
-from imapsort.rules.facts import Mark
+from imapsort.rules.facts import By, Mark, Place, Step
 from imapsort.rules.folders import Layout
 from imapsort.rules.labels import label_of
 from imapsort.rules.moves import Action, Arrival, Intent
@@ -28,6 +28,7 @@ class Outcomes:
             return
         with self._state.transaction():
             self._state.intents.drop(intents)
+            self._note_verdicts(intents)
             self.log(intents)
             if self._state.memos.moves.get().ignored and not self._state.intents.all():
                 self._state.memos.moves.reset()
@@ -54,12 +55,15 @@ class Outcomes:
                     self._take_back(intent)
 
     def put_off(self, intents: Sequence[Intent], *, give_up: bool) -> None:
-        """The moves are left to the next pass. With `give_up`, only so many times."""
+        """The moves are left to the next pass. With `give_up`, only so many times.
+
+        One by the `junk` command is dropped, since the user is told that it was refused.
+        """
         state = self._state
         with state.transaction():
             for intent in intents:
                 given_up = give_up and state.strikes.add(intent.source, self._now)
-                if intent.action is not Action.UNDONE:
+                if not intent.action.is_asked:
                     self._take_back(intent)
                     state.arrivals.put([] if given_up else [Arrival(intent.key, intent.source)])
                 if given_up or intent.action is not Action.UNDONE:
@@ -81,7 +85,7 @@ class Outcomes:
         records, events = ledger.get_all(each.key for each in intents), []
         for intent in intents:
             record = records[intent.key]
-            labelled = label_of(record.facts) if intent.action is Action.UNDONE else None
+            labelled = label_of(record.facts) if intent.action.is_asked else None
             events.append(
                 Event(
                     time=self._now,
@@ -97,8 +101,23 @@ class Outcomes:
             )
         self._state.log.add(events)
 
+    def _note_verdicts(self, done: Sequence[Intent]) -> None:
+        """Enters each move by the `junk` command in the ledger, now that it is made."""
+        ledger = self._state.ledger
+        junked = {each.key: each for each in done if each.action is Action.JUNKED}
+        for key, record in ledger.get_all(junked).items():
+            facts, (*earlier, last) = record.facts, record.facts.steps
+            if not junked[key].copy:
+                step = Step(Place.JUNK, By.UNDO, self._now, junked[key].folder)
+                ledger.put([record._replace(facts=facts.then(step), location=None)])
+            elif last[:2] == (Place.JUNK, By.USER):  # it was cut, and a pass took it for a drag
+                step = Step(Place.JUNK, By.UNDO, last.time, last.folder)
+                ledger.put([record._replace(facts=facts._replace(steps=(*earlier, step)))])
+
     def _take_back(self, intent: Intent) -> None:
         """Takes the move out of the ledger, unless another copy of the message may have moved."""
+        if intent.action is Action.JUNKED:  # which enters it only once it is made
+            return
         self._not_taken_back[intent.key] -= 1
         record = self._state.ledger.get(intent.key)
         if record and record.facts.last_moved_by_us and not self._not_taken_back[intent.key]:

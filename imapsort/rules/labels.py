@@ -82,14 +82,14 @@ def _meant_steps(facts: Facts) -> Sequence[Step]:
     steps = facts.steps
     if len(steps) < 3 or steps[1][:2] != (Place.INBOX, By.IMAPSORT) or Mark.READ in facts.marks:
         return steps
-    is_straight_back = steps[2].place is Place.JUNK and steps[2].time - steps[1].time < DAY
+    is_straight_back = steps[2][:2] == (Place.JUNK, By.USER) and steps[2].time - steps[1].time < DAY
     return steps[:2] + steps[3:] if is_straight_back else steps
 
 
 def _last_verdict(facts: Facts) -> Labelled | None:
     verdict, before = None, None
     for step in _meant_steps(facts):
-        if step.by is By.USER and step.place is Place.JUNK:
+        if step.by in (By.USER, By.UNDO) and step.place is Place.JUNK:
             verdict = Labelled(Label.SPAM, Basis.VERDICT, DRAGGED_TO_JUNK, step)
         elif step.by in (By.USER, By.UNDO) and step.place in OUTSIDE:
             if before in IN_JUNK:

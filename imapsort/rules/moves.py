@@ -10,20 +10,27 @@ from imapsort.rules.survey import Appearance, Survey
 
 
 class Action(enum.StrEnum):
-    """The first five are moves. The log has a row for each."""
+    """The first six are moves. The log has a row for each."""
 
     MOVED = "moved"  # to Junk
     SET_ASIDE = "set aside"
     FILED = "filed"
     RESCUED = "rescued"  # from the provider's filter, by the `rescue` key
     UNDONE = "undone"
+    JUNKED = "junked"  # by the `junk` command
     WOULD_MOVE = "would have moved"  # in shadow mode
     WOULD_SET_ASIDE = "would have set aside"
     WOULD_FILE = "would have filed"
     WOULD_RESCUE = "would have rescued"
     WARNED = "warned"  # of a possible impostor that stayed in INBOX
+    STAYED = "stayed"  # in INBOX, where someone has looked for it
     LEARNED = "learned"
     FORGOT = "forgot"
+
+    @property
+    def is_asked(self) -> bool:
+        """Whether it is a move that the user asked for by a command."""
+        return self in (Action.UNDONE, Action.JUNKED)
 
     @property
     def shadowed(self) -> "Action":
@@ -107,7 +114,7 @@ def _possible_copies(
         each
         for each in seen
         if each.location.folder == intent.folder
-        or (intent.action is Action.MOVED and each.role is Role.JUNK)
+        or (intent.action in (Action.MOVED, Action.JUNKED) and each.role is Role.JUNK)
         or (was_renamed and each.location.folder not in survey.before)
     ]
 
@@ -145,7 +152,7 @@ def next_step(
 ) -> Next:
     """What to do next for an intent, so that the message ends up in exactly one place.
 
-    `asked` means that it is the user's own `undo`, and `overruled` that they have moved a copy.
+    `asked` means that it is the user's own command, and `overruled` that they have moved a copy.
     """
     if original is Original.GONE or original is Original.MARKED_DELETED:
         if original is Original.MARKED_DELETED and copy is Copy.THERE:

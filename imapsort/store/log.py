@@ -1,4 +1,4 @@
-"""The action log. Its ids are the ones that `explain`, `undo` and `forget` take."""
+"""The action log. Its ids are the ones that `explain`, `junk`, `undo` and `forget` take."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -38,14 +38,18 @@ class Log(Table):
         return next(iter(self._select("id = ?2", event_id)), None)
 
     def since(self, time: float) -> list[Event]:
-        """Oldest first."""
-        return self._select("time >= ?2", time)
+        """What has happened, oldest first. A `stayed` row tells of no event, and is left out."""
+        return self._select("time >= ?2 AND action != 'stayed'", time)
+
+    def stayed(self) -> dict[bytes, Event]:
+        """By the message's key."""
+        return {each.key: each for each in self._select("action = ?2", Action.STAYED)}
 
     def last_id(self) -> int:
         return int(self._connection.execute("SELECT max(id) FROM log").fetchone()[0] or 0)
 
     def after(self, event_id: int) -> list[Event]:
-        return self._select("id > ?2", event_id, index="NOT INDEXED")
+        return self._select("id > ?2 AND action != 'stayed'", event_id, index="NOT INDEXED")
 
     def erase_text(self, key: bytes) -> None:
         self._run(
@@ -55,14 +59,15 @@ class Log(Table):
         )
 
     def prune(self) -> None:
-        """A large import must not push out the moves, which are what people look for."""
-        for is_learning in (True, False):
+        """A large import or search must not push out the moves, which are what people look for."""
+        for is_routine in (True, False):
             self._run(
                 """DELETE FROM log WHERE id IN (
-                    SELECT id FROM log WHERE account = ?1 AND (action = 'learned') = ?2
+                    SELECT id FROM log
+                    WHERE account = ?1 AND (action IN ('learned', 'stayed')) = ?2
                     ORDER BY id DESC LIMIT -1 OFFSET ?3
                 )""",
-                is_learning,
+                is_routine,
                 MAX_ROWS,
             )
 

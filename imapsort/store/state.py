@@ -12,6 +12,7 @@ from imapsort.store import accounts, database
 from imapsort.store.cursors import Cursors, Downloads
 from imapsort.store.dragged import Dragged
 from imapsort.store.examples import Examples
+from imapsort.store.inbox import Inbox
 from imapsort.store.ledger import Ledger
 from imapsort.store.log import Log
 from imapsort.store.memos import Memos
@@ -43,6 +44,7 @@ class State:
         self.examples = Examples(connection, own, self.group)
         self.dragged = Dragged(connection, own, self.group)
         self.review = Review(connection, own)
+        self.inbox = Inbox(connection, own)
         self.pruning = Pruning(connection, own)
         self.models = Models(connection, own, self.group)
         self.senders = Senders(connection, own, self.group)

@@ -38,6 +38,12 @@ class Family:
         path = self.sorter.folder / name
         return path.read_text().splitlines() if path.exists() else []
 
+    def words_of_a_stop(self):
+        client = self.sorter.mailbox.client
+        client.select_folder("INBOX")
+        found = client.fetch(client.search(["SUBJECT", "gran has stopped"]), ["BODY.PEEK[]"])
+        return [each[b"BODY[]"] for each in found.values()]
+
     def events(self):
         return [" ".join(line.split()[:2]) for line in self.lines("told")]
 
@@ -59,6 +65,22 @@ def test_each_stop_and_each_resumption_is_told_once(family):
     assert "$(touch run)" in family.lines("told")[0]
     assert not (family.sorter.folder / "run").exists()
     assert len(family.lines("beats")) == 1 + 4
+    first, _ = family.words_of_a_stop()
+    assert b"Cannot read the password" in first
+    assert not family.sorter.facts(first).may_be_moved
+
+
+def test_word_of_a_stop_waits_for_its_recipient_and_digests_repeat_it(family):
+    family.sorter.configure(digest="daily", password_file="gone")
+    family.password.unlink()
+    family.run_at(5, 40)
+    assert family.words_of_a_stop() == []
+    family.sorter.configure(password_file="password")
+
+    family.run_at(45, 50)
+
+    assert len(family.words_of_a_stop()) == 1
+    assert "gran has not been sorted" in family.sorter.ok("digest", "--account", "home").out
 
 
 def test_passing_faults_are_not_told_and_do_not_add_up(family):

@@ -99,11 +99,11 @@ def _counted(sorter):
             return trainer.model().examples
 
 
-def cut_at(proxy, step, when):
+def cut_at(proxy, step, when, only=""):
     steps = itertools.count()
 
     def before(command):
-        if next(steps) == step:
+        if re.match(only, command) and next(steps) == step:
             raise CutError
 
     def after(command, response):
