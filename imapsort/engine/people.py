@@ -1,5 +1,6 @@
 """Noting whom the user knows, and by what names: from Sent, the address book and kept mail."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -21,7 +22,7 @@ _PREFIXES = re.compile(r"^(?:\w{1,4}: *)+")
 
 def note_letters(state: State, letters: Sequence[Letter]) -> None:
     """An answer to mail in Junk or the unsure folder vouches for nobody."""
-    unwanted = {mark for each in _unwanted(state) for mark in _marks(each)} if letters else set()
+    unwanted = functools.cache(lambda: {it for each in _unwanted(state) for it in _marks(each)})
     user = state.account.username.lower()
     for download, time in letters:
         sender, recipients = download.sender, download.recipients
@@ -32,7 +33,7 @@ def note_letters(state: State, letters: Sequence[Letter]) -> None:
         answers = {*letter.references[-1:]}
         if not answers and _PREFIXES.match(subject):
             answers = {f"{each} {_PREFIXES.sub('', subject)}" for each in recipients}
-        if subject == "unsubscribe" or not answers.isdisjoint(unwanted):
+        if subject == "unsubscribe" or (answers and answers & unwanted()):
             recipients = ()
         elif download.message_id:
             state.senders.note_letter(download.message_id, time)
@@ -41,7 +42,7 @@ def note_letters(state: State, letters: Sequence[Letter]) -> None:
         people = [Person(names.get(each, ""), each) for each in {sender, *recipients} if each]
         for _, address in people:
             state.senders.note(address, own_site(address), time, as_sender=address == sender)
-        state.senders.note_cues(_cues(people))
+        state.senders.note_cues(cues_of(people))
 
 
 def note_writers(state: State, sightings: Iterable[Sighting]) -> None:
@@ -55,18 +56,18 @@ def note_writers(state: State, sightings: Iterable[Sighting]) -> None:
         and download.authenticity is not Authenticity.FORGED
         and not download.automatic
     }
-    state.senders.note_cues(_cues(people, with_sites=False))
+    state.senders.note_cues(cues_of(people, with_sites=False))
 
 
 def note_contacts(state: State, book: AddressBook, now: float) -> None:
     cards = {address: min(each.addresses) for each in book.contacts for address in each.addresses}
     state.senders.set_contacts(cards, now)
     people = (Person(name, address) for address, name in book.names.items())
-    state.senders.note_cues(_cues(people))
+    state.senders.note_cues(cues_of(people))
     state.senders.prune()
 
 
-def _cues(people: Iterable[Person], *, with_sites: bool = True) -> Iterator[Cue]:
+def cues_of(people: Iterable[Person], *, with_sites: bool = True) -> Iterator[Cue]:
     for person in people:
         if person.address and (cue := name_cue(person)):
             yield Cue(cue, canonical(person.address), *person)

@@ -9,7 +9,8 @@ from imapsort.store import database
 from imapsort.store.table import Table
 
 _TABLES = """
-ledger cursors arrivals intents downloads strikes correspondents contacts cues letters log memos posted
+ledger cursors arrivals intents downloads strikes correspondents contacts cues letters log memos
+posted
 """
 
 

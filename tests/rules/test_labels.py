@@ -89,6 +89,14 @@ def test_drags_weeks_apart_are_one_move_only_into_a_kept_folder(history, moves):
     assert len({labels.move_of(facts(history, days_apart=days)) for days in (1, 30)}) == moves
 
 
+@pytest.mark.parametrize(
+    ("marks", "days", "expected"),
+    [("", 0.01, None), ("read", 0.01, "verdict spam"), ("", 2, "verdict spam")],
+)
+def test_a_filter_that_takes_our_rescue_straight_back_gives_no_verdict(marks, days, expected):
+    assert label(facts("junk inbox:us junk:user", f"protected-sender {marks}", days)) == expected
+
+
 def test_a_label_from_train_ranks_between_a_guess_and_a_verdict():
     guessed, rescued = facts("inbox", "read"), facts("junk inbox:user")
 

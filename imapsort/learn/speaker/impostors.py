@@ -19,7 +19,7 @@ POSING = ("poses as", "may pose as")
 SITES_COMPARED = 50
 
 # Shorter domains differ by a letter through chance: beside the person's name, and without it.
-_SHORTEST_WITH_NAME, _SHORTEST_ALONE = 4, 7
+_SHORTEST_WITH_NAME, _SHORTEST_ALONE = 4, 6
 _AFTER_NAME = re.compile(r"[(\[<|/]| [-–—@] | (?:at|from|via) ")
 _TITLES = frozenset("ceo cfo dr ing jr md miss mr mrs ms phd prof sir sr".split())
 _AUTOMATIC = re.compile(r"(?:reply|notif|invit|messag|updates|alert|daemon)[^@]*@")
@@ -53,9 +53,9 @@ def name_cue(person: Person) -> str:
 
 
 def site_cues(address: str) -> list[str]:
-    """The halves of its domain's name. A slip of one letter leaves one of them whole."""
+    """Its domain's name, less each third in turn. A slip of one letter leaves one of them whole."""
     label = _shape(_label(address))
-    return _halves(label, len(label)) if own_site(address) else []
+    return _less_thirds(label, len(label)) if own_site(address) else []
 
 
 def cues_of_similar_sites(address: str) -> list[str]:
@@ -63,7 +63,7 @@ def cues_of_similar_sites(address: str) -> list[str]:
     label = _shape(_label(address))
     if not own_site(address) or place(_host(address)).is_known:
         return []
-    return [cue for change in (-1, 0, 1) for cue in _halves(label, len(label) + change)]
+    return [cue for change in (-1, 0, 1) for cue in _less_thirds(label, len(label) + change)]
 
 
 def by_name(message: Message, known: Person, *, is_answer: bool) -> Impostor | None:
@@ -71,11 +71,12 @@ def by_name(message: Message, known: Person, *, is_answer: bool) -> Impostor | N
     home, theirs = place(_host(message.sender)), place(_host(known.address))
     if home.site == theirs.site and own_site(message.sender):
         return None
-    if not (home.is_open or home.is_known) and _is_misspelt(message, known, _SHORTEST_WITH_NAME):
+    labels = _label(message.sender), _label(known.address)
+    if not (home.is_open or home.is_known) and _is_misspelt(*labels, _SHORTEST_WITH_NAME):
         return known.posed_as(f"{home.site} is a misspelling of their domain", is_sure=True)
     if _is_relayed(message, known):
         return None
-    if _label(message.sender) == _label(known.address) and own_site(known.address):
+    if labels[0] == labels[1] and own_site(known.address):
         return None if home.is_known else known.posed_as(f"{home.site} has another ending")
     # Many people share a first name, and a firm sends through other firms.
     words = name_words(known.name)
@@ -88,13 +89,18 @@ def by_name(message: Message, known: Person, *, is_answer: bool) -> Impostor | N
 
 def by_site(message: Message, known: Person) -> Impostor | None:
     """For a stranger's message under any name."""
-    site, theirs = own_site(message.sender), own_site(known.address)
-    if site == theirs or _is_relayed(message, known):
+    site, label = own_site(message.sender), _label(message.sender)
+    if _is_misspelt(label, _label(known.address), _SHORTEST_ALONE):
+        how = "is spelled nearly alike"
+    elif label == _label(known.address) and site != own_site(known.address):
+        # Unrelated firms share a name, and so a person with a name of their own is let be.
+        cue = name_cue(Person(message.display_name, message.sender))
+        if " " in cue and not all(word in _shape(label) for word in cue.split()):
+            return None
+        how = "has another ending"
+    else:
         return None
-    if _label(message.sender) == _label(known.address):
-        return known.posed_as(f"{site} has another ending")
-    is_misspelt = _is_misspelt(message, known, _SHORTEST_ALONE)
-    return known.posed_as(f"{site} is spelled nearly alike") if is_misspelt else None
+    return None if _is_relayed(message, known) else known.posed_as(f"{site} {how}")
 
 
 def diverted_to(message: Message) -> str:
@@ -127,14 +133,17 @@ def _is_relayed(message: Message, known: Person) -> bool:
     return is_platform or bool(_AUTOMATIC.search(message.sender) and not reply)
 
 
-def _is_misspelt(message: Message, known: Person, shortest: int) -> bool:
-    """Whether the domains' names look the same, or differ by one letter or one swap."""
-    label, theirs = _label(message.sender), _label(known.address)
+def _is_misspelt(label: str, theirs: str, shortest: int) -> bool:
+    """Whether two domains' names look the same, or are a slip apart."""
     if label == theirs or len(theirs) < _SHORTEST_WITH_NAME:
         return False
-    one, other = _shape(label), _shape(theirs)
-    if len(theirs) < shortest:
-        return one == other
+    shapes = _shape(label), _shape(theirs)
+    is_slip = _is_slip(label, theirs) or _is_slip(*shapes)
+    return shapes[0] == shapes[1] or (is_slip and len(theirs) >= shortest)
+
+
+def _is_slip(one: str, other: str) -> bool:
+    """Whether one letter is dropped, added or changed, or two are swapped."""
     while one and other and one[0] == other[0]:
         one, other = one[1:], other[1:]
     while one and other and one[-1] == other[-1]:
@@ -143,15 +152,20 @@ def _is_misspelt(message: Message, known: Person, shortest: int) -> bool:
     return is_swap or (max(len(one), len(other)) <= 1 and not (one + other).isdigit())
 
 
-def _halves(label: str, length: int) -> list[str]:
-    half = (length - 1) // 2
-    return [f"{length}<{label[:half]}", f"{length}>{label[-half:]}"] if half > 0 else []
+def _less_thirds(label: str, length: int) -> list[str]:
+    """As if the label had that length. The thirds overlap by a letter, for the sake of swaps."""
+    if length < _SHORTEST_ALONE:
+        return [f"={label}"] if length == len(label) else []
+    one, two = length // 3, 2 * length // 3
+    ends = [(0, length - one - 1), (one, length - two - 1), (two, 0)]
+    return [f"{length}:{label[:head]}*{label[len(label) - tail :]}" for head, tail in ends]
 
 
 def _host(address: str) -> str:
     return address.rpartition("@")[2]
 
 
+@functools.lru_cache(4096)
 def _label(address: str) -> str:
     return from_punycode(own_site(address) or place(_host(address)).site).partition(".")[0]
 
