@@ -45,7 +45,8 @@ def read_html(html: str) -> Page:
     tree = LexborHTMLParser(html)
     page = Page()
     if tree.root:
-        _walk(tree.root, Sheets(tree), page)
+        sheets = Sheets((sheet.attrs.sget("media"), sheet.text()) for sheet in tree.tags("style"))
+        _walk(tree.root, sheets, page)
     page.shown.append(rest)
     return page
 
@@ -84,7 +85,7 @@ def _walk(root: LexborNode, sheets: Sheets, page: Page) -> None:
             declared = _by_attributes(tag, attributes) if is_styled else ()
             if has_sheets:
                 declared += sheets.for_element(
-                    node, (tag, attributes.get("class"), attributes.get("id"))
+                    tag, attributes.get("class") or "", attributes.get("id") or ""
                 )
             style = attributes.get("style") or ""
             inner = look_of(look, declared, style) if style or declared else look
