@@ -107,7 +107,7 @@ class Examples(Table):
         rows = self._run(
             f"""SELECT data FROM {_WITH_EXCERPTS} WHERE id IN (
                 SELECT id FROM ledger WHERE account = ?1 AND label = 'ham' AND excerpt_size > 0
-                    AND {_BELIEVED} ORDER BY arrived DESC LIMIT ?2)
+                    AND left_out IS NOT 'doubted' ORDER BY arrived DESC LIMIT ?2)
             ORDER BY arrived DESC""",
             limit,
         )
