@@ -10,7 +10,7 @@ from imapsort.learn.kind import kinds_of
 from imapsort.learn.speaker.identity import Speaker, speaker_of
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.decide import Assessment
-from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, is_personal, wish_of
+from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, wish_of
 from imapsort.rules.labels import last_drag
 from imapsort.rules.senders import KEPT_TO_BE_A_REGULAR
 from imapsort.store.dragged import Dragged
@@ -53,13 +53,13 @@ class Drags:
         drags = self._of_speaker(speaker.key, message.authenticity is Authenticity.AUTHENTIC)
         if follows_junked(kinds, drags, is_carried=speaker.is_carried):
             return True
-        thread = message.references if is_personal(kinds) and not message.list_id else ()
+        thread = message.references if kinds.is_personal and not message.list_id else ()
         return bool(thread) and not self._junked_ids.isdisjoint(thread)
 
     def _copies_junked(self, message: Message, speaker: Speaker, kinds: Kinds) -> bool:
         if not self._junked:
             return False
-        text, is_letter = Text(message), is_personal(kinds) and not speaker.is_carried
+        text, is_letter = Text(message), kinds.is_personal and not speaker.is_carried
         copied = [each for each in self._junked_texts if text.copies(each, is_letter=is_letter)]
         kept = list(
             map(Text, self._table.kept_from(message.sender, self._before) if copied else ())

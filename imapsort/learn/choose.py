@@ -16,10 +16,12 @@ from imapsort.mail.message import Authenticity, Message
 _ROUNDS = 3
 _WORDINGS_IN_BULK = 3
 # In log odds.
-_PLAINLY = 3.0
+_PLAINLY = 4.0
+_MARGIN_FOR_GOOD = 2.0
+_MARGIN_PASS = 2.0
 _MOST_FROM_BUILT_IN = 5.0
-_PER_DOUBLING_OF_KEPT = 2.0
-
+_PER_DOUBLING_OF_KEPT = 3.0
+_WRONGLY_JUNKED_BELOW = -1.0
 
 Assess = Callable[[Sequence[Message]], list[Opinion]]
 
@@ -45,24 +47,25 @@ def choose(examples: Sequence[Example], evidence: Evidence) -> Choice:
     # The user's word is admitted before guesses, and new mail before old.
     offered = sorted(examples, key=lambda each: (each.basis.is_guess, -each.arrived, each.key))
     varied = [each for each in offered if repeats[each.label].admit(each.message)]
-    left_out = dict.fromkeys((each.key for each in offered), LeftOut.REPEAT)
+    repeated = {each.key for each in offered} - {each.key for each in varied}
+    left_out = dict.fromkeys(repeated, LeftOut.REPEAT)
     if not varied:
         return Choice([], left_out, repeats)
-    for each in varied:
-        del left_out[each.key]
 
     check = _Check(varied, evidence)
-    slips = {each.key for each in check.slips()}
-    slipped = {each.group for each in varied if each.key in slips}
-    slips |= {each.key for each in offered if each.key in left_out and each.group in slipped}
-    left_out |= dict.fromkeys(slips, LeftOut.SLIP)
+    slips = _slips(varied, check)
+    moves = {varied[at].group for at in slips}
+    left_out |= {it.key: LeftOut.SLIP for it in offered if it.key in repeated and it.group in moves}
+    left_out |= {varied[at].key: LeftOut.SLIP for at in slips}
 
+    labels = _labels_without(slips, varied)
     lessons = []
-    for each, reason in check.of_labels(slips):
+    for at, reason in enumerate(check.run(labels).reasons):
+        each, label = varied[at], labels[at]
         if reason:
             left_out.setdefault(each.key, reason)
-        else:
-            lessons.append(each)
+        elif label:
+            lessons.append(each._replace(label=label.label, basis=label.basis))
     return Choice(lessons, left_out, repeats)
 
 
@@ -70,124 +73,106 @@ def is_wrongly_junked(message: Message, opinion: Opinion) -> bool:
     """Whether mail that the provider put in Junk is probably a real letter or notice."""
     return (
         message.authenticity is Authenticity.AUTHENTIC
-        and opinion.kinds.likeliest is not Kind.MAILING
-        and opinion.built_in < -1
+        and not opinion.kinds.may_be_mailing
+        and opinion.built_in < _WRONGLY_JUNKED_BELOW
     )
-
-
-class _Check:
-    """Scores each example by the evidence without it, and compares that with its label."""
-
-    def __init__(self, examples: Sequence[Example], evidence: Evidence) -> None:
-        messages = [each.message for each in examples]
-        self._examples, self._evidence = examples, evidence
-        self._opinions = evidence.assess(messages)
-        self._speakers = [speaker_key(each) for each in messages]
-        self._others = LeaveOneOut(messages) if evidence.is_rebuild else None
-
-    def slips(self) -> list[Example]:
-        """The drags of bulk moves that the evidence without those moves plainly contradicts.
-
-        Fewer than a bulk are verdicts however they score, since our own mistakes look like spam.
-        """
-        moves = [
-            places for places in _groups(self._examples, Basis.VERDICT) if self._is_bulk(places)
-        ]
-        if not moves:
-            return []
-        labels: list[Label | None] = [each.label for each in self._examples]
-        for place in np.concatenate(moves):
-            labels[place] = None
-        against = self._against(self._examples, labels)
-        once_kept = self._kept([each.guess or each.label for each in self._examples])
-        found = []
-        for places in moves:
-            wrong = [at for at in places if against[at] > _PLAINLY]
-            telling = [at for at in wrong if self._may_be_slip(at, once_kept[at])]
-            if self._is_bulk(telling):
-                found += places if len(wrong) > len(places) / 2 else telling
-        return [self._examples[place] for place in found]
-
-    def of_labels(self, slips: set[bytes]) -> list[tuple[Example, LeftOut | None]]:
-        """Each example, with why it is not to be learned. A slip has its earlier label again."""
-        examples = [
-            each._replace(label=each.guess or each.label, basis=Basis.GUESS, group="")
-            if each.key in slips
-            else each
-            for each in self._examples
-        ]
-        labels = [it.guess if it.key in slips else it.label for it in self._examples]
-        failed = self._fails(examples, self._against(examples, labels))
-        kept = self._kept(labels)
-        reasons: list[LeftOut | None] = []
-        for at, (each, opinion) in enumerate(zip(examples, self._opinions, strict=True)):
-            is_spam, is_guess = each.label is Label.SPAM, each.basis is Basis.GUESS
-            if (
-                not labels[at]
-                or failed[at]
-                or (is_spam and is_guess and is_wrongly_junked(each.message, opinion))
-            ):
-                reasons.append(LeftOut.DOUBTED)
-            elif is_spam and _is_from_real_sender(each.message, opinion, kept[at]):
-                reasons.append(LeftOut.REAL_SENDER)
-            else:
-                reasons.append(None)
-        return list(zip(examples, reasons, strict=True))
-
-    def _against(self, examples: Sequence[Example], labels: Sequence[Label | None]) -> Scores:
-        """The log odds that each example's label is wrong, given those labels of the others."""
-        signs = np.array([1 if each.label is Label.HAM else -1 for each in examples])
-        # Good mail comes from speakers who return, so theirs is learned however it reads.
-        scores = -_PER_DOUBLING_OF_KEPT * np.log2(1 + self._kept(labels))
-        opinions = np.array([each.score for each in self._opinions])
-        if not self._others:
-            return np.asarray(signs * (scores + opinions))
-        scores += np.clip(opinions, -_MOST_FROM_BUILT_IN, _MOST_FROM_BUILT_IN)
-        good, spam = (np.array([each is label for each in labels]) for label in Label)
-        # Wrong guesses vouch for each other, so each round does without those that have failed.
-        against = signs * scores
-        for _ in range(_ROUNDS):
-            holds = ~self._fails(examples, against - _PLAINLY * (_ == 0))
-            against = signs * (scores + self._others.scores(good & holds, spam & holds))
-        return np.asarray(against)
-
-    def _fails(self, examples: Sequence[Example], against: Scores) -> Mask:
-        """The guesses that the evidence leans against, and all in a folder that is mostly such."""
-        failed = (against > 0) & np.array([each.basis is Basis.GUESS for each in examples])
-        for places in _groups(examples, Basis.GUESS):
-            failed[places] |= failed[places].sum() > max(len(places), BULK) / 2
-        return np.asarray(failed)
-
-    def _kept(self, labels: Sequence[Label | None]) -> Scores:
-        """For each example, how many other good messages its speaker has sent."""
-        is_good = [label is Label.HAM for label in labels]
-        kept = Counter(it for it, good in zip(self._speakers, is_good, strict=True) if good)
-        return np.array(
-            [
-                self._evidence.kept_from(speaker) + kept[speaker] - good if speaker else 0
-                for speaker, good in zip(self._speakers, is_good, strict=True)
-            ],
-            float,
-        )
-
-    def _may_be_slip(self, place: int, kept: float) -> bool:
-        """Missed spam looks good too, so in Junk only what regulars have written shows a slip."""
-        is_personal = self._opinions[place].kinds.likeliest in (Kind.LETTER, Kind.POST)
-        return self._examples[place].label is Label.HAM or (kept >= 2 and is_personal)
-
-    def _is_bulk(self, places: Sequence[int]) -> bool:
-        """Whether these drags are many, from many speakers, and not all of one wording."""
-        if len(places) < BULK:
-            return False
-        by_speaker = {self._speakers[at] or at: self._examples[at].message for at in places}
-        wordings = sum(map(Repeats(most=1).admit, by_speaker.values()))
-        speakers = BULK if self._examples[places[0]].label is Label.HAM else BULK // 2
-        return len(by_speaker) >= speakers and wordings >= _WORDINGS_IN_BULK
 
 
 def speaker_key(message: Message) -> str:
     """Empty for forged mail, which earns its supposed speaker nothing."""
     return "" if message.authenticity is Authenticity.FORGED else speaker_of(message).key
+
+
+class _Label(NamedTuple):
+    label: Label
+    basis: Basis
+
+
+class _Findings(NamedTuple):
+    scores: Scores  # log odds of spam, each from the evidence without that example
+    kept: Scores  # how many other good messages its speaker has sent
+    reasons: list[LeftOut | None]
+
+
+class _Check:
+    """The one check: a guess holds only if the evidence without it does not lean the other way."""
+
+    def __init__(self, examples: Sequence[Example], evidence: Evidence) -> None:
+        self._messages = [each.message for each in examples]
+        self.opinions = evidence.assess(self._messages)
+        self.speakers = list(map(speaker_key, self._messages))
+        self._kept_before = np.array([it and evidence.kept_from(it) or 0 for it in self.speakers])
+        self._folders = _groups(examples, Basis.GUESS)
+        self._others = LeaveOneOut(self._messages) if evidence.is_rebuild else None
+
+    def run(self, labels: Sequence[_Label | None]) -> _Findings:
+        good, spam = (np.array([bool(it and it.label is side) for it in labels]) for side in Label)
+        guessed = np.array([bool(it and it.basis is Basis.GUESS) for it in labels])
+        sent = Counter(it for it, is_good in zip(self.speakers, good, strict=True) if is_good)
+        in_hand = np.array([sent[each] - is_good if each else 0 for each, is_good in zip(self.speakers, good, strict=True)])
+        kept = self._kept_before + in_hand
+        cases = list(zip(self._messages, self.opinions, kept, strict=True))
+        misplaced = spam & guessed & [is_wrongly_junked(*case[:2]) for case in cases]
+        spared = spam & [_is_from_real_sender(*case) for case in cases]
+
+        scores = np.array([each.score for each in self.opinions])
+        if self._others:
+            scores = np.clip(scores, -_MOST_FROM_BUILT_IN, _MOST_FROM_BUILT_IN)
+        # Good mail comes from speakers who return, so in the end theirs is learned however it reads.
+        scores = known = scores - _PER_DOUBLING_OF_KEPT * np.log2(1 + kept)
+        failed = guessed & (np.where(good, known, -known) > _PLAINLY)
+        margin = _MARGIN_FOR_GOOD if self._others else _MARGIN_PASS
+        # Wrong guesses vouch for each other, so each round does without those that have failed.
+        for _ in range(_ROUNDS if self._others else 1):
+            if self._others:
+                scores = known + self._others.scores(good & ~failed, spam & ~failed & ~spared)
+            # Missed spam looks good by definition, so a guess of good mail must be clear of zero.
+            failed = misplaced | guessed & (np.where(good, scores + margin, -scores) > 0)
+            for places in self._folders:
+                failed[places] |= failed[places].sum() > max(len(places), BULK) / 2
+        reasons = [
+            LeftOut.DOUBTED if has_failed else LeftOut.REAL_SENDER if is_spared else None
+            for has_failed, is_spared in zip(failed, spared, strict=True)
+        ]
+        return _Findings(scores, kept, reasons)
+
+
+def _slips(examples: Sequence[Example], check: _Check) -> set[int]:
+    """The places of drags, made in bulk, that the evidence without that move plainly contradicts.
+
+    Fewer drags are verdicts however they score, since our own mistakes look like spam.
+    """
+
+    def is_bulk(places: Sequence[int]) -> bool:
+        if len(places) < BULK:
+            return False
+        by_speaker = {check.speakers[at] or at: examples[at].message for at in places}
+        speakers = BULK if examples[places[0]].label is Label.HAM else BULK // 2
+        wordings = sum(map(Repeats(most=1).admit, by_speaker.values()))
+        return len(by_speaker) >= speakers and wordings >= _WORDINGS_IN_BULK
+
+    moves = list(filter(is_bulk, _groups(examples, Basis.VERDICT)))
+    if not moves:
+        return set()
+    scores, kept, _ = check.run(_labels_without(set().union(*moves), examples))
+    slips: set[int] = set()
+    for places in moves:
+        if examples[places[0]].label is Label.HAM:
+            telling = wrong = [at for at in places if scores[at] > _PLAINLY]
+        else:  # missed spam looks good too, so only letters from regulars show an accident
+            wrong = [at for at in places if scores[at] < -_PLAINLY]
+            telling = [at for at in wrong if kept[at] > 1 and check.opinions[at].kinds.is_personal]
+        if is_bulk(telling):
+            slips.update(places if len(wrong) > len(places) / 2 else telling)
+    return slips
+
+
+def _labels_without(drags: set[int], examples: Sequence[Example]) -> list[_Label | None]:
+    """The examples' labels, if the drags at these places had not happened."""
+    return [
+        (each.guess and _Label(each.guess, Basis.GUESS)) if at in drags else _Label(each.label, each.basis)
+        for at, each in enumerate(examples)
+    ]
 
 
 def _is_from_real_sender(message: Message, opinion: Opinion, kept: float) -> bool:
@@ -196,9 +181,9 @@ def _is_from_real_sender(message: Message, opinion: Opinion, kept: float) -> boo
     Learning it would teach their template or their signature. The decision acts on it instead.
     """
     is_authentic = message.authenticity is Authenticity.AUTHENTIC
-    if is_authentic and speaker_of(message).is_carried:
+    if is_authentic and ">" in speaker_of(message).key:
         return True
-    is_from_firm = is_authentic and opinion.kinds.likeliest in (Kind.NOTICE, Kind.MAILING)
+    is_from_firm = is_authentic and not opinion.kinds.is_personal
     return opinion.built_in < 0 and (is_from_firm or kept > 0)
 
 

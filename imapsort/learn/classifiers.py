@@ -102,6 +102,11 @@ class Kinds(NamedTuple):
         return Kind(self._fields[self.index(max(self))])
 
     @property
+    def is_personal(self) -> bool:
+        """Whether a person wrote it, as a letter or as a post."""
+        return self.likeliest in (Kind.LETTER, Kind.POST)
+
+    @property
     def is_surely_mailing(self) -> bool:
         """Sure enough to move it for being a mailing."""
         return self.mailing >= 0.8

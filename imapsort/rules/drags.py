@@ -66,17 +66,13 @@ def follows_junked(kinds: Kinds, drags: Sequence[Drag], *, is_carried: bool) -> 
     One letter is enough. Notices take several, and never count for those that a service carries.
     """
     junked = [each.kinds for each in _junked_since_rescue(drags)]
-    if is_personal(kinds):
-        return any(map(is_personal, junked))
+    if kinds.is_personal:
+        return any(each.is_personal for each in junked)
     return (
         _is_notice(kinds)
         and not is_carried
         and (sum(map(_is_notice, junked)) >= DRAGS_TO_END_NOTICES)
     )
-
-
-def is_personal(kinds: Kinds) -> bool:
-    return kinds.likeliest in (Kind.LETTER, Kind.POST)
 
 
 def _is_notice(kinds: Kinds) -> bool:
