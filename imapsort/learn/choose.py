@@ -17,8 +17,7 @@ _ROUNDS = 3
 _WORDINGS_IN_BULK = 3
 # In log odds.
 _PLAINLY = 4.0
-_MARGIN_FOR_GOOD = 2.0
-_MARGIN_PASS = 2.0
+_MARGIN_FOR_GOOD = 3.0
 _MOST_FROM_BUILT_IN = 5.0
 _PER_DOUBLING_OF_KEPT = 3.0
 _WRONGLY_JUNKED_BELOW = -1.0
@@ -109,7 +108,12 @@ class _Check:
         good, spam = (np.array([bool(it and it.label is side) for it in labels]) for side in Label)
         guessed = np.array([bool(it and it.basis is Basis.GUESS) for it in labels])
         sent = Counter(it for it, is_good in zip(self.speakers, good, strict=True) if is_good)
-        in_hand = np.array([sent[each] - is_good if each else 0 for each, is_good in zip(self.speakers, good, strict=True)])
+        in_hand = np.array(
+            [
+                sent[each] - is_good if each else 0
+                for each, is_good in zip(self.speakers, good, strict=True)
+            ]
+        )
         kept = self._kept_before + in_hand
         cases = list(zip(self._messages, self.opinions, kept, strict=True))
         misplaced = spam & guessed & [is_wrongly_junked(*case[:2]) for case in cases]
@@ -121,13 +125,12 @@ class _Check:
         # Good mail comes from speakers who return, so in the end theirs is learned however it reads.
         scores = known = scores - _PER_DOUBLING_OF_KEPT * np.log2(1 + kept)
         failed = guessed & (np.where(good, known, -known) > _PLAINLY)
-        margin = _MARGIN_FOR_GOOD if self._others else _MARGIN_PASS
         # Wrong guesses vouch for each other, so each round does without those that have failed.
         for _ in range(_ROUNDS if self._others else 1):
             if self._others:
                 scores = known + self._others.scores(good & ~failed, spam & ~failed & ~spared)
             # Missed spam looks good by definition, so a guess of good mail must be clear of zero.
-            failed = misplaced | guessed & (np.where(good, scores + margin, -scores) > 0)
+            failed = misplaced | guessed & (np.where(good, scores + _MARGIN_FOR_GOOD, -scores) > 0)
             for places in self._folders:
                 failed[places] |= failed[places].sum() > max(len(places), BULK) / 2
         reasons = [
@@ -161,7 +164,10 @@ def _slips(examples: Sequence[Example], check: _Check) -> set[int]:
             telling = wrong = [at for at in places if scores[at] > _PLAINLY]
         else:  # missed spam looks good too, so only letters from regulars show an accident
             wrong = [at for at in places if scores[at] < -_PLAINLY]
-            telling = [at for at in wrong if kept[at] > 1 and check.opinions[at].kinds.is_personal]
+            letters = [
+                at for at in wrong if examples[at].guess and check.opinions[at].kinds.is_personal
+            ]
+            telling = [at for at in letters if kept[at] > 1 or not check.speakers[at]]
         if is_bulk(telling):
             slips.update(places if len(wrong) > len(places) / 2 else telling)
     return slips
@@ -170,7 +176,9 @@ def _slips(examples: Sequence[Example], check: _Check) -> set[int]:
 def _labels_without(drags: set[int], examples: Sequence[Example]) -> list[_Label | None]:
     """The examples' labels, if the drags at these places had not happened."""
     return [
-        (each.guess and _Label(each.guess, Basis.GUESS)) if at in drags else _Label(each.label, each.basis)
+        (each.guess and _Label(each.guess, Basis.GUESS))
+        if at in drags
+        else _Label(each.label, each.basis)
         for at, each in enumerate(examples)
     ]
 

@@ -62,7 +62,8 @@ class Model:
                 self.classifier.unlearn(message, label)
         choice = self._choose(new, self.classifier.assess, is_rebuild=False)
         for each in _in_learning_order(choice.lessons):
-            self._learn(each)
+            # It may be missed spam, and a pass seldom has spam to learn beside it.
+            self._learn(each, warily=(each.label, each.basis) == (Label.HAM, Basis.GUESS))
         return choice.left_out
 
     def dump(self) -> bytes:
@@ -86,9 +87,9 @@ class Model:
                 memory.note_kept(each.key, speaker_key(each.message))
         return choice
 
-    def _learn(self, example: Example) -> None:
+    def _learn(self, example: Example, *, warily: bool = False) -> None:
         is_verdict = example.basis is Basis.VERDICT
-        self.classifier.learn(example.message, example.label, verdict=is_verdict)
+        self.classifier.learn(example.message, example.label, verdict=is_verdict, warily=warily)
         self._memory.note_learned(example)
 
 
