@@ -3,9 +3,8 @@
 import time
 from dataclasses import dataclass
 
-from imapsort.engine import filing
-from imapsort.engine.assess import assess
 from imapsort.engine.delivery import delivery_of
+from imapsort.engine.preview import preview
 from imapsort.engine.progress import Progress
 from imapsort.engine.standing import Standings
 from imapsort.engine.trainer import Trainer
@@ -14,11 +13,10 @@ from imapsort.learn.classifiers import Evidence
 from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Message
 from imapsort.mail.reader import read
-from imapsort.rules.decide import Assessment, Decision, Policy
+from imapsort.rules.decide import Assessment, Decision
 from imapsort.rules.facts import Facts, Record
 from imapsort.rules.labels import CORRECTIONS, Labelled, label_of, rescued_at
 from imapsort.rules.moves import Action
-from imapsort.rules.plan import plan
 from imapsort.store.log import Event
 from imapsort.store.state import State
 
@@ -54,22 +52,14 @@ def explain_known(state: State, key: bytes, progress: Progress) -> Explanation:
 
 def _explain(state: State, record: Record, message: Message, progress: Progress) -> Explanation:
     """As if it arrived now, except that a rescue stands."""
-    names, labelled = state.memos.folders.get(), label_of(record.facts)
+    labelled = label_of(record.facts)
     if not rescued_at(record.facts):
         record = record._replace(facts=Facts(imported=record.facts.imported))
     trainer = Trainer(state, time.time(), progress)
-    known = filing.known_folders(state)
-    folders = {name: names.kept.get(wire, name) for name, wire in known.items()}
     with trainer.at_work():
-        classifier = trainer.model().classifier
-        (case,) = assess(state, classifier, [(record, message)], folders, trainer.now)
-        evidence = classifier.evidence(
-            message, Standings(state.senders, state.account).ties(message)
-        )
-    policy = Policy(
-        names.junk, state.account.folders.unsure, mailings=state.account.folders.mailings
-    )
-    (decision,) = plan([case], policy, state.memos.brake.get().regulars).decisions
+        ((case, decision),) = preview(state, trainer, [(record, message)])
+        ties = Standings(state.senders, state.account).ties(message)
+        evidence = trainer.model().classifier.evidence(message, ties)
     believed = bool(state.examples.believed([record.key]))
     history = [
         each

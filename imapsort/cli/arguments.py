@@ -63,6 +63,12 @@ COMMANDS = {
         "print the digest as it would be now",
         "Offline. The `digest` key has it put into INBOX, daily or weekly.",
     ),
+    "mailings": Command(
+        "mailings",
+        "list who sends mailings, and which you never open",
+        "With where each sender's now go. It asks the server what was opened, and changes nothing.",
+        options.mailings,
+    ),
     "explain": Command(
         "explain",
         "show why a message scores as it does",

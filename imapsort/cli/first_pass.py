@@ -7,7 +7,7 @@ from imapsort.cli.doctor import say_roles
 from imapsort.cli.progress import Bars
 from imapsort.cli.run import notes_on
 from imapsort.config.settings import Account
-from imapsort.engine.gather import good_looking_in_junk
+from imapsort.engine.misjunked import good_looking_in_junk
 from imapsort.engine.passes import Report, run_once
 from imapsort.store.state import open_state
 

@@ -127,6 +127,12 @@ def sweep(parser: Parser) -> None:
     _flag(parser, "--all", "any age; your provider may purge old mail from Junk at once")
 
 
+def mailings(parser: Parser) -> None:
+    parser.add_argument(
+        "--since", type=span, default="30d", metavar="SPAN", help="how far back (default: 30d)"
+    )
+
+
 def log(parser: Parser) -> None:
     parser.add_argument("--since", type=span, metavar="SPAN", help="such as 2h, 3d or 1w")
     parser.add_argument(

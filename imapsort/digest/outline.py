@@ -156,7 +156,7 @@ def _to_check(digest: Digest, junk: str) -> list[Section]:
         close: digest.close_calls,
         aside: digest.set_aside,
         (f"Still waiting in {unsure}", sort_out): digest.waiting,
-        (f"In {junk}, from a digest that you have not read", bring_back): digest.repeated,
+        (f"In {junk}, from an unread digest", bring_back): digest.repeated,
     }
     ranked = []
     for words, items in lists.items():
@@ -215,7 +215,7 @@ def _mailings(digest: Digest) -> Section:
         f"Would have moved to {folder}" if digest.shadow else f"Moved to {folder}",
         "These mailings were left in place."
         if digest.shadow
-        else "Drag one to your inbox, and that sender's mailings will stay there.",
+        else "To keep a sender's in your inbox, drag one there.",
         to_check=False,
         total=sum(each.count for each in ranked),
         rows=[
@@ -237,7 +237,9 @@ def _row(item: Item, *why: str) -> Row:
 
 
 def _reason(item: Item, limit: int = _REASON) -> str:
-    return harmless(item.reason, limit).removesuffix(".")
+    """Of several that do not fit, the last are dropped whole."""
+    reason = harmless(item.reason, limit).removesuffix(".")
+    return reason.rsplit("; ", 1)[0] if reason.endswith("…") else reason
 
 
 def _sender(source: Item | Publisher) -> tuple[str, str]:

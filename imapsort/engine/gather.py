@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from imapsort.digest.content import Digest, Item, Publisher
+from imapsort.engine.misjunked import good_looking_in_junk
 from imapsort.learn.classifiers import Opinion
 from imapsort.learn.speaker.impostors import POSING
 from imapsort.mail.message import Message
@@ -44,7 +45,7 @@ def gather(
 
     close = _close_calls(told(Action.MOVED), CLOSE_CALLS)
     named = account.folders.mailings
-    mailings_folder = folders.kept.get(folders.filing.get(named or "", ""), named)
+    mailings_folder = folders.current(named) if named else None
     mailings = [each for each in told(Action.FILED) if each.folder == mailings_folder]
     return Digest(
         account=account.name,
@@ -115,27 +116,6 @@ def uncorrected(
 def closest_calls(junked: Sequence[Event], limit: int = CLOSE_CALLS) -> list[Event]:
     scored = [each for each in junked if each.reason not in ON_THE_USERS_WORD]
     return sorted(scored, key=lambda each: each.score or 0)[:limit]
-
-
-def good_looking_in_junk(state: State, since: float, until: float = math.inf) -> list[Item]:
-    """What the provider put there, and imapsort does not believe to be spam."""
-    junk, items = state.memos.folders.get().junk, []
-    for record, from_known_sender in state.review.doubted_in_junk(since):
-        if record.facts.steps[0].time <= until and (message := state.ledger.message(record.key)):
-            why = "you know this sender" if from_known_sender else "it reads like good mail"
-            items.append(
-                Item(
-                    sender=record.sender,
-                    name=message.display_name,
-                    subject=message.subject,
-                    time=record.arrived,
-                    folder=junk,
-                    reason=why,
-                    probability=None,
-                    id=None,
-                )
-            )
-    return items
 
 
 def _is_impostor(event: Event) -> bool:

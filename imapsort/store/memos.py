@@ -36,7 +36,11 @@ class FolderNames(NamedTuple):
 
     junk: str = "Junk"  # as people read it
     kept: Mapping[str, str] = {}  # the same, by wire name
-    filing: Mapping[str, str] = {}  # the wire name of each folder in `file_into`
+    filing: Mapping[str, str] = {}  # the wire name of each folder in `file_into` or `mailings`
+
+    def current(self, name: str) -> str:
+        """What the folder with this name in the config is called now."""
+        return self.kept.get(self.filing.get(name, ""), name)
 
 
 class Growth(NamedTuple):

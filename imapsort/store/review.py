@@ -1,7 +1,10 @@
 """The ledger as reports see it: what came, what was missed, and what looks misplaced."""
 
+from collections.abc import Iterator
+
+from imapsort.mail.message import Message
 from imapsort.rules.facts import DAY, IN_JUNK, Mark, Place, Record
-from imapsort.store.ledger import Records
+from imapsort.store.ledger import COLUMNS, Records, message_of, record_of
 
 
 class Review(Records):
@@ -29,24 +32,35 @@ class Review(Records):
         found = self._select("assessed_at IS NOT NULL AND label IS NOT 'ham'")
         return {each.key for each in found if each.facts.steps[0].place is Place.INBOX}
 
-    def doubted_in_junk(self, since: float) -> list[tuple[Record, bool]]:
-        """Each with whether its sender is protected, newest first.
+    def unlearned_in_junk(self, since: float) -> list[Record]:
+        """What the provider has put there, and was doubted or spared for its sender's sake.
 
         It goes by when a pass saw them, since arrival times may be a day out.
         """
         found = self._select(
             """arrived > ?2 AND uid IS NOT NULL
-            AND (label = 'spam' AND left_out = 'doubted' OR instr(marks, ?3))
-            ORDER BY arrived DESC""",
+            AND (label = 'spam' AND left_out IN ('doubted', 'real_sender') OR instr(marks, ?3))""",
             since - DAY,
             Mark.PROTECTED_SENDER,
         )
         return [
-            (each, Mark.PROTECTED_SENDER in each.facts.marks)
+            each
             for each in found
             if [step.place for step in each.facts.steps] == [Place.JUNK]
             and each.facts.steps[0].time > since
         ]
+
+    def came_since(self, time: float) -> Iterator[tuple[Record, Message]]:
+        """The mail with an excerpt that arrived since then, less what the provider junked."""
+        rows = self._run(
+            f"""SELECT data, {COLUMNS} FROM ledger JOIN excerpts ON message = id
+            WHERE account = ?1 AND arrived >= ?2""",
+            time,
+        )
+        for excerpt, *columns in rows:
+            record = record_of(tuple(columns))
+            if any(step.place is not Place.JUNK for step in record.facts.steps):
+                yield record, message_of(excerpt)
 
     def speakers_before(self, time: float) -> set[str]:
         """Those with mail that had been sorted by then, or that came before imapsort did."""

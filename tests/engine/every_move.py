@@ -1,5 +1,7 @@
 """An account with every key set, and mail that makes each kind of move."""
 
+from dataclasses import replace
+
 from imapsort.demo.samples import Kind, compose
 from tests.support import mail
 from tests.support.mailbox import DAY, SEEN
@@ -11,6 +13,7 @@ KEYS = {
     "mark_read": True,
     "rescue": True,
     "file_into": ["News"],
+    "mailings": "Offers",
     "digest": "daily",
 }
 BIRDS = Kind(
@@ -19,6 +22,30 @@ BIRDS = Kind(
     "A heron stood by the weir.|The swifts are back over the church.|We ringed {n} finches.|"
     "Bring binoculars to the marsh hide.|Two owls were heard at dusk.|The feeders need filling.",
 )
+SHOP = Kind(
+    "The Garden Shop <news@garden.example>",
+    "New this week: {n} bulbs for spring|Our autumn collection: {n} ideas for your garden",
+    "Discover this season's new arrivals.|Shop the collection online or in store.|"
+    "Members enjoy free delivery this weekend.|See our top picks for small gardens.|"
+    "Browse {n} new plants, pots and gifts.|View this newsletter in your browser.",
+)
+
+
+def mailing(sender="The Garden Shop <news@garden.example>"):
+    unsubscribe = "List-Unsubscribe: <https://garden.example/leave>"
+    headers = f"{mail.authentication('pass')}\r\n{unsubscribe}\r\n"
+    return headers.encode() + compose(replace(SHOP, senders=sender), mail.chance)
+
+
+def from_a_stranger(**fields):
+    """A real letter, which `rescue` takes from the provider's Junk to the unsure folder."""
+    usual = {
+        "sender": "Ines Roth <ines@roth-joinery.example>",
+        "subject": "The shelves for your study",
+        "body": "Hello, thanks for your call yesterday. I could come and measure the room on "
+        "Thursday afternoon, if that suits you. Best wishes, Ines",
+    }
+    return mail.ham(on_top=mail.authentication("pass"), **usual | fields)
 
 
 def news(number=None):
