@@ -7,6 +7,7 @@ from imapsort.learn.classifiers import Label
 from imapsort.learn.speaker import impostors
 from imapsort.learn.speaker.identity import is_named_in, name_words, own_site
 from imapsort.learn.speaker.impostors import Impostor, Person
+from imapsort.mail.authentication import UNKNOWN_RELAY
 from imapsort.mail.decoding import addresses
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.facts import Record
@@ -34,13 +35,18 @@ class Lookout:
         return None if found and site and self._table.wrote_to_site(site, self._before) else found
 
     def _by_address(self, message: Message, history: History) -> Impostor | None:
-        is_odd = history.usually_authentic and message.authenticity is not Authenticity.AUTHENTIC
-        if not is_odd or impostors.is_post(message):
-            return None
+        """For a known address. Some people's mail always fails its checks, and is let be."""
         person = Person(message.display_name, message.sender)
-        if message.authenticity is Authenticity.FORGED:
-            return person.posed_as("it fails the checks that their mail passes", is_sure=True)
-        reply = impostors.diverted_to(message)
+        is_post, is_forged = impostors.is_post(message), message.authenticity is Authenticity.FORGED
+        if history.kept and not history.usually_authentic:
+            return None
+        if UNKNOWN_RELAY in message.traits or (is_forged and is_post):
+            return person.posed_as("it fails its checks, behind a list or forwarder that is new")
+        if is_forged:
+            found = person.posed_as("it is forged", is_sure=history.usually_authentic)
+            return found._replace(may_be_namesake=False)
+        is_odd = history.kept and message.authenticity is Authenticity.UNKNOWN and not is_post
+        reply = impostors.diverted_to(message) if is_odd else ""
         if reply and not self._history(reply).is_known:
             return person.posed_as(f"it is not authenticated, and replies go to {reply}")
         return None
@@ -63,7 +69,11 @@ class Lookout:
                 return (
                     impostor if is_confirmed else person.posed_as("their domain differs a little")
                 )
-        return found[0] if all(found) else None
+        if not (found[0] and all(found)):
+            return None
+        # Much plain spam has the user's own name, or an address for a name.
+        is_stock_trick = bool(given) or self._history(people[0].address).own
+        return found[0]._replace(may_be_namesake=not is_stock_trick)
 
     def _by_site(self, message: Message) -> Impostor | None:
         cues = impostors.cues_of_similar_sites(message.sender)

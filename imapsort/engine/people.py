@@ -9,7 +9,7 @@ from imapsort.learn.speaker.identity import own_site
 from imapsort.learn.speaker.impostors import Person, name_cue, site_cues
 from imapsort.mail.address import canonical
 from imapsort.mail.message import Authenticity, Message
-from imapsort.rules.facts import Place
+from imapsort.rules.facts import Mark, Place
 from imapsort.rules.folders import Role
 from imapsort.rules.interpret import Letter
 from imapsort.rules.survey import Sighting
@@ -21,7 +21,7 @@ _PREFIXES = re.compile(r"^(?:\w{1,4}: *)+")
 
 
 def note_letters(state: State, letters: Sequence[Letter]) -> None:
-    """An answer to mail in Junk or the unsure folder vouches for nobody."""
+    """An answer to mail that was junked, set aside or warned of vouches for nobody."""
     unwanted = functools.cache(lambda: {it for each in _unwanted(state) for it in _marks(each)})
     user = state.account.username.lower()
     for download, time in letters:
@@ -77,7 +77,8 @@ def cues_of(people: Iterable[Person], *, with_sites: bool = True) -> Iterator[Cu
 
 def _unwanted(state: State) -> Iterator[Message]:
     for facts, message in state.senders.lately_unwanted():
-        if facts.last_in_junk or (facts.last_step and facts.last_step.place is Place.UNSURE):
+        is_set_aside = facts.last_step and facts.last_step.place is Place.UNSURE
+        if facts.last_in_junk or is_set_aside or Mark.SUSPECTED in facts.marks:
             yield message
 
 

@@ -114,7 +114,8 @@ def _table(case: Case, is_braking: bool) -> tuple[_As, str]:
     if case.arrival and case.arrival.not_junk_keyword:
         return _As.GOOD, "it is marked as not junk"
     if found.impostor:
-        return _As.SPAM if found.impostor.is_sure else _As.UNSURE, found.impostor.reason
+        is_spam = found.scores_as_spam and not (is_braking or found.impostor.may_be_namesake)
+        return _As.SPAM if found.impostor.is_sure or is_spam else _As.UNSURE, found.impostor.reason
     if is_ended and kinds.is_surely_mailing:
         return _As.SPAM, ENDED
     if found.standing.protected:

@@ -99,12 +99,13 @@ class Senders(Table):
         return self._run(sql, *cues, limit).fetchall()
 
     def lately_unwanted(self) -> Iterator[tuple[Facts, Message]]:
-        """The latest mail that has been in Junk or the unsure folder, and was not rescued."""
+        """The latest mail that has been junked, set aside or suspected, and was not rescued."""
         rows = self._run(
             f"""SELECT data, {COLUMNS} FROM ledger JOIN excerpts ON message = id WHERE id IN (
                 SELECT id FROM ledger INDEXED BY examples
-                WHERE account = ?1 AND excerpt_size > 0 AND label IS NOT 'ham'
-                    AND (instr(steps, '["junk"') OR instr(steps, '["unsure"'))
+                WHERE account = ?1 AND excerpt_size > 0 AND rescued_at IS NULL
+                    AND (instr(steps, '["junk"') OR instr(steps, '["unsure"')
+                        OR instr(marks, 'suspected'))
                 ORDER BY arrived DESC LIMIT {_UNWANTED_COMPARED}
             )"""
         )

@@ -6,7 +6,7 @@ from imapsort.engine.standing import Standings
 from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.reader import read
 from imapsort.rules.facts import Record
-from tests.support.mail import authentication, ham, many
+from tests.support.mail import authentication, ham, many, spam
 from tests.support.mailbox import SEEN, message_id
 
 ME, CLIENT = "Robin Vale <you@home.example>", "Ann Lee <ann@millbrook.example>"
@@ -32,6 +32,8 @@ PERHAPS = [
     "Accounts <accounts@millbrok.example>",
     "Accounts <accounts@millbrook.test>",
     f"{CLIENT} | Reply-To: ann@millbrook-billing.example",
+    f"{CLIENT} | {FAIL} | {LIST}",
+    f"Mum <mum@gmail.com> | {FAIL}",
     "Robin Vale <chief771@gmail.com>",
     "Mum <new.phone@gmail.com>",
     "Kai Berg <berg771@gmail.com>",
@@ -40,7 +42,7 @@ PERHAPS = [
 HONEST = [
     CLIENT,
     f"{CLIENT} | {PASS} | Reply-To: ann@gmail.com",
-    f"{CLIENT} | {FAIL} | {LIST}",
+    f"{CLIENT} | {LIST} | Reply-To: talk@club.example",
     "Ann Lee <a.lee@sales.millbrook.example>",
     "Bob Roy <bob@millbrook.example>",
     "Bob Roy <bob@millbrook.test>",
@@ -84,6 +86,32 @@ def test_impostors_are_told_from_honest_mail(sorter, sent):
     assert found == dict.fromkeys(SURE, True) | dict.fromkeys(PERHAPS, False) | dict.fromkeys(
         HONEST
     )
+
+
+def test_a_sure_impostor_is_junked_and_a_possible_one_set_aside(mailbox, sorter, sent):
+    sorter.configure(unsure="Unsure")
+    sure, real = ham(sender=SURE[0], on_top=PASS), ham(sender=CLIENT, on_top=PASS)
+    namesake = spam(sender="Ann Lee <lee771@gmail.com>")
+    mailbox.deliver_all([sure, namesake, real])
+
+    sorter.run()
+
+    assert list(map(mailbox.folder_of, [sure, namesake, real])) == ["Junk", "Unsure", "INBOX"]
+    assert "Ann Lee (usually ann@millbrook.example)" in sorter.json("log")[-1]["reason"]
+
+
+def test_reading_and_answering_an_impostor_does_not_silence_the_warning(mailbox, sorter, sent):
+    first, second = many(ham, 2, sender="Ann Lee <lee771@gmail.com>")
+    mailbox.deliver(first)
+    sorter.run()
+    mailbox.mark(first, SEEN)
+    answers = f"In-Reply-To: {message_id(first).decode()}"
+    mailbox.deliver(ham(sender=ME, to="lee771@gmail.com", on_top=answers), "Sent")
+    mailbox.deliver(second)
+
+    sorter.run()
+
+    assert [each["action"] for each in sorter.json("log")[-2:]] == ["warned", "warned"]
 
 
 def test_only_what_the_user_wrote_ties_a_message_to_them(mailbox, sorter, sent):
