@@ -110,7 +110,9 @@ class Watcher:
     def _wait(self, seconds: float, account: Account) -> None:
         """A change to the config may be the cure, and ends the pause."""
         deadline = time.monotonic() + seconds
-        while self._current() == account and (left := deadline - time.monotonic()) > 0:
+        while (
+            account.has_settings_of(self._current()) and (left := deadline - time.monotonic()) > 0
+        ):
             if self._stop.wait(min(left, 1)):
                 return
 
@@ -174,7 +176,7 @@ class Watcher:
 
     def _pass(self, state: State, session: Session) -> Report:
         def check_config() -> None:
-            if self._current() != state.account:
+            if not state.account.has_settings_of(self._current()):
                 raise _ConfigChangedError
 
         with state.locked():

@@ -4,7 +4,6 @@ A pass logs nothing for mail that stays. It gets a row, and so an ID, once someo
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from imapsort.engine.standing import Standings
 from imapsort.rules.facts import DAY, Record
@@ -35,7 +34,7 @@ def search(state: State, text: str, since: float | None, now: float) -> list[Eve
 def blocked_in_inbox(state: State, names: frozenset[str]) -> list[Event]:
     """A row for each message in INBOX that these entries of the block list would have junked."""
     lists = state.account.lists._replace(block=names)
-    standings = Standings(state.senders, replace(state.account, lists=lists))
+    standings = Standings(state.senders, state.account._replace(lists=lists))
     blocked = [each for each in state.inbox.since(0) if standings.of(each) is Standing.BLOCKED]
     return _rows_of(state, blocked)
 

@@ -5,8 +5,7 @@ import threading
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from imapsort.cli import heap, output
 from imapsort.cli.progress import Bars
@@ -26,12 +25,11 @@ def chosen(arguments: Namespace) -> tuple[Account, ...]:
     return reader.load(config.locate(arguments.config)).select(arguments.account)
 
 
-@dataclass
-class Served(Generic[T]):
+class Served(NamedTuple, Generic[T]):
     """What a job gave for each account, or why it failed."""
 
-    results: list[tuple[Account, T]] = field(default_factory=list)
-    failures: list[tuple[Account, str]] = field(default_factory=list)
+    results: list[tuple[Account, T]]
+    failures: list[tuple[Account, str]]
 
     @property
     def exit_code(self) -> int:

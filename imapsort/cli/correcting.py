@@ -52,7 +52,7 @@ def undo(arguments: Namespace) -> int:
         [each for each in chosen if (seconds or each.name in named) and each.name not in failed],
         job,
     )
-    outcomes.failures += rehearsal.failures
+    outcomes.failures.extend(rehearsal.failures)
     for account, (undone, elsewhere, _) in outcomes.results:
         if not arguments.json and (undone or not elsewhere):
             output.say(

@@ -6,7 +6,6 @@ import tempfile
 import time
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from imapsort.cli import output
@@ -97,7 +96,7 @@ def _tell_the_story(account: Account, user: User) -> None:
     user.receive(samples.GOOD[2], "Junk")
     with open_state(account) as state:
         state.memos.digests.put(Digests(made_at=time.time() - DAY))  # so that one is due
-    run_once(replace(account, digest_every=DAY))
+    run_once(account._replace(digest_every=DAY))
     subject, text = user.read_digest()
     output.say(f"   {subject}")
     for paragraph in text.replace("\r", "").split("\n\n")[1:3]:

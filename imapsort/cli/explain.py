@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import asdict
 from pathlib import Path
 
 from imapsort.actions.explain import Explanation, explain_file, explain_known
@@ -157,7 +156,7 @@ def _as_json(found: Explanation) -> dict[str, object]:
         "reason": found.decision.reason,
         "sender_standing": assessment.standing.name.lower(),
         "evidence": {
-            "spam": [asdict(each) for each in for_spam[:20]],
-            "ham": [asdict(each) for each in for_ham[:20]],
+            "spam": [each._asdict() for each in for_spam[:20]],
+            "ham": [each._asdict() for each in for_ham[:20]],
         },
     }

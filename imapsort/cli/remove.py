@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 
 from imapsort.actions.accounts import erase
 from imapsort.cli import config_file, output, prompts
@@ -54,7 +53,7 @@ def _erase_secrets(account: Account, others: Sequence[Account]) -> None:
         return  # on another port, and so with the same stored secret
     is_in_keyring = credentials.is_in_keyring(account)
     # It may have gone from a password to OAuth, or back.
-    answered = [Vault(replace(account, oauth=oauth)).erase() for oauth in (None, OAuth())]
+    answered = [Vault(account._replace(oauth=oauth)).erase() for oauth in (None, OAuth())]
     if is_in_keyring and not all(answered):
         output.warn(
             f"The system keyring is out of reach; delete {SERVICE}'s entry for {account.mailbox} "

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -28,8 +27,7 @@ def with_features(account: Account, top: Section, own: Section) -> Account:
                 value = read(section, key)
         return value
 
-    return replace(
-        account,
+    return account._replace(
         folders=account.folders._replace(
             unsure=setting("unsure", _folder),
             mailings=setting("mailings", _folder),

@@ -2,13 +2,12 @@
 
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from imapsort.config import features
 from imapsort.config.document import MAX_BYTES, compose
 from imapsort.config.section import Section
-from imapsort.config.settings import Account, Config, OAuth, default_database
+from imapsort.config.settings import CHECK_EVERY, TIMEOUT, Account, Config, OAuth, default_database
 from imapsort.errors import UsageError
 from imapsort.learn import classifiers
 from imapsort.learn.classifiers import Caution, Recipe
@@ -77,7 +76,7 @@ def accounts_in(data: bytes, path: Path) -> tuple[Account, ...]:
             allow=usual.allow | senders(section, "allow"),
             block=usual.block | senders(section, "block"),
         )
-        account = replace(account, config_file=config_file, recipe=recipe, lists=lists)
+        account = account._replace(config_file=config_file, recipe=recipe, lists=lists)
         account = features.with_features(account, top, section)
         for other in accounts:
             if other.name == account.name:
@@ -101,14 +100,13 @@ def accounts_in(data: bytes, path: Path) -> tuple[Account, ...]:
 def _acquainted(accounts: list[Account]) -> tuple[Account, ...]:
     """Each with the others' names, and with those that `share` or `digest_to` ties to it."""
     listed = frozenset((account.name, account.identity) for account in accounts)
-    named = [replace(each, others=listed - {(each.name, each.identity)}) for each in accounts]
+    named = [each._replace(others=listed - {(each.name, each.identity)}) for each in accounts]
 
     def partners(account: Account) -> tuple[Account, ...]:
         return tuple(each for each in named if each.share == account.share and each is not account)
 
     return tuple(
-        replace(
-            account,
+        account._replace(
             shares_with=partners(account) if account.share else (),
             recipient=next((each for each in named if each.name == account.digest_to), None),
             dependants=tuple(each for each in named if each.digest_to == account.name),
@@ -147,9 +145,9 @@ def _account(section: Section, top: Section, database: Path, config_folder: Path
             ignore=section.texts("ignore"),
         ),
         caution=Caution(section.choice("caution", list(Caution), usual_caution)),
-        timeout=section.number("timeout", Account.timeout, 3600),
+        timeout=section.number("timeout", TIMEOUT, 3600),
         # Servers may drop an IDLE after half an hour (RFC 2177).
-        check_every=section.number("check_every", Account.check_every, 1500),
+        check_every=section.number("check_every", CHECK_EVERY, 1500),
     )
 
 

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,8 @@ from imapsort.errors import UsageError
 from imapsort.learn.classifiers import Caution, Recipe
 from imapsort.rules.folders import Choices
 from imapsort.rules.senders import Lists
+
+TIMEOUT, CHECK_EVERY = 30, 60  # seconds, unless the config says otherwise
 
 
 class OAuth(NamedTuple):
@@ -24,8 +25,7 @@ class OAuth(NamedTuple):
     scope: str | None = None
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     name: str
     host: str
     username: str
@@ -38,12 +38,12 @@ class Account:
     password_command: str | None = None
     password_file: Path | None = None
     oauth: OAuth | None = None
-    folders: Choices = field(default_factory=Choices)
-    lists: Lists = field(default_factory=Lists)
-    recipe: Recipe = field(default_factory=Recipe)
+    folders: Choices = Choices()
+    lists: Lists = Lists()
+    recipe: Recipe = Recipe()
     caution: Caution = Caution.BALANCED
-    timeout: int = 30
-    check_every: int = 60
+    timeout: int = TIMEOUT
+    check_every: int = CHECK_EVERY
     shadow: bool = False
     mark_read: bool = False
     rescue: bool = False
@@ -59,7 +59,7 @@ class Account:
     recipient: "Account | None" = None  # the one that `digest_to` names
     dependants: tuple["Account", ...] = ()  # those whose `digest_to` names this one
     # The name and identity of each other account in its config.
-    others: frozenset[tuple[str, str]] = field(default=frozenset(), compare=False)
+    others: frozenset[tuple[str, str]] = frozenset()
 
     @property
     def mailbox(self) -> str:
@@ -70,6 +70,18 @@ class Account:
     def identity(self) -> str:
         """Servers take a login in any letter case, and a host's final dot changes nothing."""
         return self.mailbox.casefold().removesuffix(".")
+
+    def has_settings_of(self, other: "Account | None") -> bool:
+        """Whether the two are equal, but for the unrelated accounts that their configs list."""
+        return other is not None and self._without_others() == other._without_others()
+
+    def _without_others(self) -> "Account":
+        return self._replace(
+            others=frozenset(),
+            shares_with=tuple(each._without_others() for each in self.shares_with),
+            recipient=self.recipient and self.recipient._without_others(),
+            dependants=tuple(each._without_others() for each in self.dependants),
+        )
 
     def is_same_mailbox(self, other: "Account") -> bool:
         """IMAP's two ports lead to one server. Other ports may be tunnels to different ones."""

@@ -1,7 +1,6 @@
 """Edits to a config's bytes. Each is read back, and refused unless it says what was meant."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import yaml
@@ -62,7 +61,7 @@ def with_senders(
         at_top |= set(names)
     change = frozenset.union if listed else frozenset.difference
     meant = [
-        replace(each, lists=each.lists._replace(**{key: change(getattr(each.lists, key), names)}))
+        each._replace(lists=each.lists._replace(**{key: change(getattr(each.lists, key), names)}))
         if each.name in chosen
         else each
         for each in config.accounts
@@ -87,7 +86,7 @@ def with_mode(data: bytes, path: Path, mode: str, only: str | None) -> bytes:
     config = reader.parse(data, path)
     chosen = {account.name for account in config.select(only)}
     meant = [
-        replace(each, shadow=mode == "shadow") if each.name in chosen else each
+        each._replace(shadow=mode == "shadow") if each.name in chosen else each
         for each in config.accounts
     ]
 
@@ -190,7 +189,10 @@ def _checked(
 
 
 def _settings(accounts: Iterable[Account]) -> list[Account]:
-    return [replace(account, shares_with=(), recipient=None, dependants=()) for account in accounts]
+    return [
+        each._replace(shares_with=(), recipient=None, dependants=(), others=frozenset())
+        for each in accounts
+    ]
 
 
 def _cannot_edit(path: Path) -> UsageError:

@@ -1,7 +1,6 @@
 """Logging in, without hammering a server that has refused the secret or asked for a pause."""
 
 import contextlib
-import hashlib
 import threading
 import time
 from collections.abc import Iterator
@@ -95,6 +94,8 @@ def _note_refusal(state: State, secret: str) -> None:
 
 def _hint(state: State, secret: str) -> bytes:
     """Two bytes: enough to notice that the login was corrected, far too few to reveal it."""
+    import hashlib  # most logins are not refused
+
     account = state.account
     steady = b"" if account.oauth else secret.encode(errors="replace")  # tokens change by the hour
     return hashlib.pbkdf2_hmac("sha256", steady, account.mailbox.encode(), 100_000, dklen=2)

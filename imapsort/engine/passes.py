@@ -18,7 +18,8 @@ from imapsort.engine.intend import commit_plan, policy_of
 from imapsort.engine.observe.survey import observe
 from imapsort.engine.prepare import arrange_folders, prepare
 from imapsort.engine.progress import Progress, silent
-from imapsort.engine.record import commit_changes, recall
+from imapsort.engine.recall import recall
+from imapsort.engine.record import commit_changes
 from imapsort.engine.trainer import Trainer
 from imapsort.engine.troubles import stoppages
 from imapsort.errors import FetchBrokeError

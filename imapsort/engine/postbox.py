@@ -5,7 +5,7 @@ is known by its UID, so that no copy or imitation of it is ever moved.
 """
 
 import contextlib
-import secrets
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -59,7 +59,7 @@ class Postbox:
         opened = self._session.open(self.layout.inbox)
         last = [] if opened.uidnext else self._session.rows_from(1, opened, limit=1)
         posted = Posted(
-            earlier.message_id if earlier else f"{secrets.token_hex(16)}{DIGEST_DOMAIN}",
+            earlier.message_id if earlier else f"{os.urandom(16).hex()}{DIGEST_DOMAIN}",
             self._author,
             topic,
             occasion,

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imapsort.learn.classifiers import Kind, Label, Opinion
+from imapsort.learn.classifiers import Label, Opinion
 from imapsort.learn.examples import BULK, Basis, Example, LeftOut
-from imapsort.learn.leave_one_out import LeaveOneOut, Mask, Scores
+from imapsort.learn.leave_one_out import LeaveOneOut, Scores
 from imapsort.learn.likeness import Repeats
 from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Authenticity, Message
@@ -100,7 +100,7 @@ class _Check:
         self._messages = [each.message for each in examples]
         self.opinions = evidence.assess(self._messages)
         self.speakers = list(map(speaker_key, self._messages))
-        self._kept_before = np.array([it and evidence.kept_from(it) or 0 for it in self.speakers])
+        self._kept_before = np.array([(it and evidence.kept_from(it)) or 0 for it in self.speakers])
         self._folders = _groups(examples, Basis.GUESS)
         self._others = LeaveOneOut(self._messages) if evidence.is_rebuild else None
 

@@ -5,7 +5,6 @@ import math
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
 from imapsort.mail.message import Message
@@ -40,8 +39,7 @@ class Caution(enum.StrEnum):
         return {"careful": 10_000, "balanced": 2_000, "eager": 500}[self]
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     """A readable piece of a message, and its share of the score."""
 
     where: str

@@ -2,17 +2,19 @@
 
 import enum
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from imapsort.learn.classifiers import Kind, Kinds, Label, Opinion, Thresholds
 from imapsort.learn.examples import Basis
-from imapsort.learn.speaker.impostors import Impostor
 from imapsort.mail.message import Authenticity
 from imapsort.rules.drags import Wish
 from imapsort.rules.facts import By, Mark, Place, Record
 from imapsort.rules.labels import label_of
 from imapsort.rules.moves import Action, Arrival
 from imapsort.rules.senders import Standing
+
+if TYPE_CHECKING:  # most passes read no mail
+    from imapsort.learn.speaker.impostors import Impostor
 
 BLOCKED = "the sender is on the block list"
 ENDED = "you have junked this sender's mailings"
@@ -36,7 +38,7 @@ class Assessment(NamedTuple):
     opinion: Opinion
     thresholds: Thresholds
     standing: Standing = Standing.STRANGER
-    impostor: Impostor | None = None
+    impostor: "Impostor | None" = None
     kept: int = 0  # good messages from its speaker
     always_kept: bool = False  # the speaker is a regular, none of whose mail was junked
     wish: Wish = Wish.NONE  # where the user wants its speaker's mailings

@@ -1,7 +1,6 @@
-"""What a survey says happened to each message."""
+"""Turns a survey into facts: what has happened to each message, and which are arrivals."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from imapsort.learn.classifiers import Label
@@ -32,80 +31,94 @@ class Known(NamedTuple):
 
 
 class Letter(NamedTuple):
-    """One that the user sent."""
+    """A message that the user sent, and when."""
 
     download: Download
     time: float
 
 
-@dataclass
-class Changes:
-    records: dict[bytes, Record] = field(default_factory=dict)
-    excerpts: dict[bytes, bytes] = field(default_factory=dict)
-    arrivals: list[Arrival] = field(default_factory=list)
-    intents: list[Intent] = field(default_factory=list)
-    letters: list[Letter] = field(default_factory=list)
-    renames: dict[str, str] = field(default_factory=dict)
-    ours_seen: set[str] = field(default_factory=set)  # of those awaited
-    old_unread: int = 0  # put into INBOX, and left alone
-    stamped_earlier: int = 0
+class Changes(NamedTuple):
+    """What is to be written to the state file."""
+
+    records: Mapping[bytes, Record]
+    excerpts: Mapping[bytes, bytes]
+    arrivals: Sequence[Arrival]
+    intents: Sequence[Intent]
+    letters: Sequence[Letter]
+    renames: Mapping[str, str]
+    ours_seen: set[str]  # of the Message-IDs that were awaited
+    old_unread: int  # how much old, unread mail was put into INBOX and left alone
+    stamped_earlier: int  # how much mail came whose header says that it was delivered long ago
 
 
 def interpret(survey: Survey, known: Known) -> Changes:
-    changes = Changes(
-        records=_rescued_by_copy(survey),
-        intents=resumed(known.intents, survey),
-        letters=_letters(survey),
-        renames=renamed(survey),
-    )
-    by_key = _telling_sightings(survey, changes.intents)
+    intents, renames = resumed(known.intents, survey), renamed(survey)
+    by_key = _sightings_by_key(survey, intents)
     short_of_good_mail = _good_mail_left(by_key, survey, known) < ENOUGH_GOOD_MAIL // 2
-    stamped_earlier = set()
+    records, excerpts, old_unread = _rescued_by_copy(survey), {}, 0
+    arrivals: list[Arrival] = []
+    ours_seen: set[str] = set()
+    stamped_earlier: set[bytes] = set()
     for key, sightings in by_key.items():
-        record = survey.known.get(key)
+        record, download = survey.known.get(key), _download_to_score(sightings)
         appearances = [each.appearance for each in sightings]
-        # That of the copy in INBOX, if any, since it is what gets scored.
-        ranked = sorted(sightings, key=lambda each: each.appearance.role is not Role.INBOX)
-        download = next((each.download for each in ranked if each.download), None)
         if record and record.facts.steps:
-            updated = _seen_again(record, appearances, survey, changes.renames)
-            if short_of_good_mail and updated.facts.place is Place.TRASH:
-                updated = updated._replace(facts=updated.facts.marked(Mark.STANDS_IN))
+            record = _seen_again(record, appearances, survey, renames)
+            if short_of_good_mail and record.facts.place is Place.TRASH:
+                record = _marked(record, Mark.STANDS_IN)
             if download and appearances[0].reread:
-                marks = _stamp_marks(record.arrived, download)
-                updated = updated._replace(facts=updated.facts.marked(*marks))
+                record = _marked(record, *_stamp_marks(record.arrived, download))
         elif download and (first := _first_sight(record, sightings, download, survey, known)):
-            updated, arrivals = first
-            if (
-                download.message_id in known.awaited
-                and download.message_id not in changes.ours_seen
-            ):
-                updated, arrivals = updated._replace(facts=updated.facts.marked(Mark.NOT_MAIL)), []
-                changes.ours_seen.add(download.message_id)
-            changes.arrivals += arrivals
-            changes.old_unread += not arrivals and _was_passed_over(updated, appearances)
-            came_now = arrivals or not appearances[0].reread
-            if came_now and Mark.STAMPED_EARLIER in updated.facts.marks:
+            record, new = first
+            if download.message_id in known.awaited and download.message_id not in ours_seen:
+                record, new = _marked(record, Mark.NOT_MAIL), []
+                ours_seen.add(download.message_id)
+            arrivals += new
+            old_unread += not new and _was_passed_over(record, appearances)
+            if Mark.STAMPED_EARLIER in record.facts.marks and (new or not appearances[0].reread):
                 stamped_earlier.add(key)
         else:
             continue
         if download:
-            updated = updated._replace(sender=download.sender, speaker=download.speaker)
-        changes.records[key] = updated
-        if download and _needs_excerpt(updated.facts):
-            changes.excerpts[key] = download.excerpt
-    _leave_migrated_mail(changes, stamped_earlier, known)
+            record = record._replace(sender=download.sender, speaker=download.speaker)
+            if _needs_excerpt(record.facts):
+                excerpts[key] = download.excerpt
+        records[key] = record
+    changes = Changes(
+        records=records,
+        excerpts=excerpts,
+        arrivals=arrivals,
+        intents=intents,
+        letters=_letters(survey),
+        renames=renames,
+        ours_seen=ours_seen,
+        old_unread=old_unread,
+        stamped_earlier=len(stamped_earlier),
+    )
+    in_a_row = len(stamped_earlier) + known.lately_stamped_earlier
+    if newness.is_migration(in_a_row, known.usually_stamped_earlier):
+        return _without_migrated_mail(changes, stamped_earlier)
     return changes
 
 
-def _telling_sightings(survey: Survey, intents: Sequence[Intent]) -> dict[bytes, list[Sighting]]:
-    """By key. The original of an unfinished move tells nothing: its flags may be our doing."""
+def _sightings_by_key(survey: Survey, intents: Sequence[Intent]) -> dict[bytes, list[Sighting]]:
+    """All but sent mail, and the originals of unfinished moves, whose flags may be our doing."""
     originals = {intent.source for intent in intents}
     by_key: dict[bytes, list[Sighting]] = {}
     for each in survey.sightings:
         if each.appearance.role is not Role.SENT and each.appearance.location not in originals:
             by_key.setdefault(each.key, []).append(each)
     return by_key
+
+
+def _download_to_score(sightings: Sequence[Sighting]) -> Download | None:
+    """That of the copy in INBOX, or else of any copy."""
+    ranked = sorted(sightings, key=lambda each: each.appearance.role is not Role.INBOX)
+    return next((each.download for each in ranked if each.download), None)
+
+
+def _marked(record: Record, *marks: Mark) -> Record:
+    return record._replace(facts=record.facts.marked(*marks))
 
 
 def _letters(survey: Survey) -> list[Letter]:
@@ -118,7 +131,10 @@ def _letters(survey: Survey) -> list[Letter]:
 
 
 def _rescued_by_copy(survey: Survey) -> dict[bytes, Record]:
-    """The one use of a disappearance: the second half of a move by COPY."""
+    """The records of mail that was copied to INBOX, and whose copy in Junk has now gone.
+
+    Some mail programs move that way. Nowhere else does a disappearance mean anything.
+    """
     rescued = {}
     for copied in survey.copied_to_inbox:
         if copied.location and survey.in_junk.get(copied.location) is False:
@@ -134,6 +150,7 @@ def _first_sight(
     survey: Survey,
     known: Known,
 ) -> tuple[Record, list[Arrival]] | None:
+    """The record of a new message, and its copies to assess. None if it is not worth a record."""
     appearances, now = [each.appearance for each in sightings], survey.time
     step = steps.first_step(appearances, now)
     is_digest = download.message_id in known.awaited
@@ -165,7 +182,7 @@ def _first_sight(
             for _, each, its_download in sightings
             if its_download == download and newness.is_new(each, survey.new_since, download.stamp)
         ]
-    if arrivals:  # our clock times its week, whatever the server's says
+    if arrivals:  # so that a wrong clock on the server cannot make it a week old at once
         record = record._replace(arrived=max(record.arrived, now - WEEK / 2))
     elif now - record.arrived >= WEEK:
         marks.add(Mark.WEEK_OLD)
@@ -177,6 +194,7 @@ def _first_sight(
 def _seen_again(
     record: Record, appearances: Sequence[Appearance], survey: Survey, renames: Mapping[str, str]
 ) -> Record:
+    """The record of a known message, with its new steps, marks and location."""
     facts, last = record.facts, record.facts.steps[-1]
     if last.folder in renames:
         facts = facts._replace(
@@ -185,7 +203,7 @@ def _seen_again(
     copy = junk_copy(record, appearances)
     junk_has_copy = copy is not None and survey.in_junk.get(copy, False)
     if facts.last_in_junk and all(Mark.AMONG_SPAM in each.marks for each in appearances):
-        folder = appearances[0].location.folder  # renaming Junk is tidying it away
+        folder = appearances[0].location.folder  # Junk was renamed, which rescues nothing
         facts = facts.then(Step(Place.KEPT, By.NOBODY, survey.time, folder))
     else:
         facts = steps.follow(facts, appearances, survey.time, junk_has_copy=junk_has_copy)
@@ -205,7 +223,10 @@ def _stamp_marks(arrived: float | None, download: Download) -> set[Mark]:
 
 
 def _is_perhaps_by_rule(appearances: Sequence[Appearance], *, is_first_sight: bool = False) -> bool:
-    """People read before they answer or flag, and seldom beat a pass. A rule marks spam too."""
+    """Whether a server rule may have flagged it, as rules flag spam too.
+
+    People read a message before they answer or flag it, and seldom before a pass has seen it.
+    """
     return any(
         Mark.ANSWERED_OR_FLAGGED in each.marks
         and (Mark.READ not in each.marks or (is_first_sight and not each.reread))
@@ -222,6 +243,7 @@ def _needs_excerpt(facts: Facts) -> bool:
 
 
 def _was_passed_over(record: Record, appearances: Sequence[Appearance]) -> bool:
+    """Whether a message that is no arrival has been put into INBOX unread."""
     put_there = any(each.untouched and not each.reread for each in appearances)
     is_mail = Mark.NOT_MAIL not in record.facts.marks
     return put_there and is_mail and record.facts.place is Place.INBOX
@@ -230,6 +252,7 @@ def _was_passed_over(record: Record, appearances: Sequence[Appearance]) -> bool:
 def _good_mail_left(
     by_key: Mapping[bytes, Collection[Sighting]], survey: Survey, known: Known
 ) -> int:
+    """How many good examples remain, without those that have just gone to Trash."""
     trashed = (
         label_of(survey.known[key].facts)
         for key, sightings in by_key.items()
@@ -238,14 +261,13 @@ def _good_mail_left(
     return known.good_examples - sum(bool(each and each.label is Label.HAM) for each in trashed)
 
 
-def _leave_migrated_mail(changes: Changes, stamped_earlier: set[bytes], known: Known) -> None:
-    changes.stamped_earlier = len(stamped_earlier)
-    crowd = len(stamped_earlier) + known.lately_stamped_earlier
-    if newness.is_migration(crowd, known.usually_stamped_earlier):
-        arrivals = [each for each in changes.arrivals if each.key not in stamped_earlier]
-        changes.old_unread += len(changes.arrivals) - len(arrivals)
-        changes.arrivals = arrivals
-        for key in stamped_earlier:  # so that a long migration never comes to count as usual
-            facts = changes.records[key].facts
-            facts = facts._replace(marks=facts.marks - {Mark.STAMPED_EARLIER})
-            changes.records[key] = changes.records[key]._replace(facts=facts)
+def _without_migrated_mail(changes: Changes, migrated: Collection[bytes]) -> Changes:
+    """The changes, with these messages recorded as old mail rather than as arrivals."""
+    arrivals = [each for each in changes.arrivals if each.key not in migrated]
+    records = dict(changes.records)
+    for key in migrated:  # unmarked, or a long migration would make old stamps seem usual
+        facts = records[key].facts
+        facts = facts._replace(marks=facts.marks - {Mark.STAMPED_EARLIER})
+        records[key] = records[key]._replace(facts=facts)
+    old_unread = changes.old_unread + len(changes.arrivals) - len(arrivals)
+    return changes._replace(records=records, arrivals=arrivals, old_unread=old_unread)

@@ -198,7 +198,8 @@ def test_adding_an_account_keeps_every_line(before, encoding):
 
     *old, new = reader.parse(after, PATH).accounts
     assert (new.name, new.username, new.folders.junk) == ("no", "007", "a: #b")
-    assert old == (list(parse(before).accounts) if "home" in before else [])
+    kept = parse(before).accounts if "home" in before else []
+    assert all(was.has_settings_of(now) for was, now in zip(kept, old, strict=True))
     lines = iter(after.decode(encoding).splitlines())
     assert all(line.removesuffix(" []") in lines for line in before.splitlines())
 

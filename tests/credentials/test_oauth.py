@@ -3,7 +3,6 @@
 import concurrent.futures
 import re
 import subprocess
-from dataclasses import replace
 
 import pytest
 import requests
@@ -189,5 +188,5 @@ def test_a_description_is_passed_on_without_the_token_that_it_quotes(account, pr
 def test_the_redirect_goes_where_the_provider_lets_people_register_it(account, preset, host):
     grant, addresses = account.oauth._replace(scope=OAUTH_ENDPOINTS[preset].scope), []
 
-    assert through_a_browser(replace(account, oauth=grant), addresses).refresh_token
+    assert through_a_browser(account._replace(oauth=grant), addresses).refresh_token
     assert addresses[0].startswith(f"http://{host}:")

@@ -1,7 +1,9 @@
-"""A pass with nothing new does the same work in SQLite, however much the ledger holds."""
+"""A pass with nothing new imports little, and does the same work however much the ledger holds."""
 
 import functools
 import sqlite3
+import subprocess
+import sys
 from unittest import mock
 
 import pytest
@@ -11,6 +13,8 @@ from imapsort.rules.facts import By, Facts, Place, Record, Step
 from tests.engine.every_move import KEYS, make_digest_due
 
 ROWS = 3000
+# Each takes a twentieth or more of such a run to import.
+SLOW_IMPORTS = {"numpy", "rich", "imapclient", "email", "dataclasses", "imapsort.learn.lists"}
 
 
 def steps_of_a_pass(sorter):
@@ -44,3 +48,15 @@ def test_a_pass_with_nothing_new_does_not_read_the_ledger(filer, digest_due):
         )
 
     assert settled_steps() < few + ROWS / 10
+
+
+def test_a_pass_with_nothing_new_imports_nothing_slow(filer):
+    filer.configure(**KEYS, mailings="Mailings")
+    filer.run()
+    filer.run()
+
+    command = [sys.executable, "-X", "importtime", *filer.command("run")[1:]]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert imported & {*SLOW_IMPORTS, "imaplib"} == {"imaplib"}

@@ -1,7 +1,5 @@
 """The folders that imapsort makes: `unsure` and `mailings`."""
 
-from dataclasses import replace
-
 import pytest
 
 from imapsort.config import reader
@@ -11,7 +9,7 @@ from tests.support.mail import ham
 
 def layout_after_a_pass(sorter, **options):
     account = reader.load(sorter.config).accounts[0]
-    account = replace(account, folders=account.folders._replace(mailings="Mailings"))
+    account = account._replace(folders=account.folders._replace(mailings="Mailings"))
     return run_once(account, **options).layout
 
 

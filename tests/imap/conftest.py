@@ -1,5 +1,4 @@
 import contextlib
-from dataclasses import replace
 
 import pytest
 
@@ -22,7 +21,7 @@ def logged_in(account, mailbox):
     """Makes a session, through the proxy unless the account's settings are changed."""
 
     def make(read_only=False, **settings):
-        session = connect(replace(account, **settings), read_only=read_only)
+        session = connect(account._replace(**settings), read_only=read_only)
         sessions.callback(session.abandon)
         log_in(session, mailbox.server.password)
         return session

@@ -1,7 +1,5 @@
 """What is new in one folder."""
 
-from dataclasses import dataclass, field
-
 from imapsort.imap.replies import Opened, Row
 from imapsort.rules import newness
 from imapsort.rules.facts import Mark
@@ -12,25 +10,30 @@ from imapsort.rules.survey import Appearance, Cursor, Sighting
 MAX_REVISITS = 500
 
 
-@dataclass
 class Listing:
     """Grows as the folder is listed and its mail is downloaded, and then gives the next cursor."""
 
-    folder: Folder
-    role: Role
-    opened: Opened
-    status: str | None
-    filed_into: bool
-    before: Cursor | None  # where the last pass left off
-    next_uid: int = 1
-    news: dict[int, Appearance] = field(default_factory=dict)  # by UID
-    flags_reread: list[Sighting] = field(default_factory=list)  # of known mail
-    revisit: dict[int, bool] = field(default_factory=dict)
-    new_since: float | None = None
-    among_spam: bool = False  # it is Junk or the unsure folder, renamed
-    was_refused: bool = False  # the server would not give its mail, so its cursor must stay
-    unreadable_arrivals: int = 0
-    problems: list[str] = field(default_factory=list)
+    def __init__(
+        self,
+        folder: Folder,
+        role: Role,
+        opened: Opened,
+        status: str | None,
+        filed_into: bool,
+        before: Cursor | None,
+    ) -> None:
+        self.folder, self.role, self.opened = folder, role, opened
+        self.status, self.filed_into = status, filed_into
+        self.before = before  # where the last pass left off
+        self.next_uid = 1
+        self.news: dict[int, Appearance] = {}  # by UID
+        self.flags_reread: list[Sighting] = []  # of known mail
+        self.revisit: dict[int, bool] = {}
+        self.new_since: float | None = None
+        self.among_spam = False  # it is Junk or the unsure folder, renamed
+        self.was_refused = False  # the server would not give its mail, so its cursor must stay
+        self.unreadable_arrivals = 0
+        self.problems: list[str] = []
 
     def add(self, row: Row, *, reread: bool, revisited: bool = False) -> None:
         self.next_uid = max(self.next_uid, row.uid + 1)
