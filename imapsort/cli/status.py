@@ -138,6 +138,7 @@ def _left_out(found: Status) -> str:
     reasons = {
         "kept but looking like spam": found.left_out[Label.HAM, LeftOut.DOUBTED],
         "in Junk but looking good": found.left_out[Label.SPAM, LeftOut.DOUBTED],
+        "kept but too close to call": both(LeftOut.UNCLEAR),
         "too much like others to count": both(LeftOut.REPEAT),
         "junked, but from a sender of good mail too": both(LeftOut.REAL_SENDER),
         "moved in bulk, as tidying or by accident": both(LeftOut.SLIP),

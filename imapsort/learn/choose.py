@@ -19,7 +19,7 @@ _WORDINGS_IN_BULK = 3
 _PLAINLY = 4.0
 _MARGIN_FOR_GOOD = 3.0
 _MOST_FROM_BUILT_IN = 5.0
-_PER_DOUBLING_OF_KEPT = 3.0
+_PER_KEPT = 2.0
 _WRONGLY_JUNKED_BELOW = -1.0
 
 Assess = Callable[[Sequence[Message]], list[Opinion]]
@@ -123,7 +123,7 @@ class _Check:
         if self._others:
             scores = np.clip(scores, -_MOST_FROM_BUILT_IN, _MOST_FROM_BUILT_IN)
         # Good mail comes from speakers who return, so in the end theirs is learned however it reads.
-        scores = known = scores - _PER_DOUBLING_OF_KEPT * np.log2(1 + kept)
+        scores = known = scores - _PER_KEPT * kept
         failed = guessed & (np.where(good, known, -known) > _PLAINLY)
         # Wrong guesses vouch for each other, so each round does without those that have failed.
         for _ in range(_ROUNDS if self._others else 1):
@@ -133,10 +133,14 @@ class _Check:
             failed = misplaced | guessed & (np.where(good, scores + _MARGIN_FOR_GOOD, -scores) > 0)
             for places in self._folders:
                 failed[places] |= failed[places].sum() > max(len(places), BULK) / 2
-        reasons = [
-            LeftOut.DOUBTED if has_failed else LeftOut.REAL_SENDER if is_spared else None
-            for has_failed, is_spared in zip(failed, spared, strict=True)
-        ]
+        reasons: list[LeftOut | None] = [None] * len(labels)
+        for reason, where in (
+            (LeftOut.REAL_SENDER, spared),
+            (LeftOut.DOUBTED, failed),
+            (LeftOut.UNCLEAR, failed & good & (scores <= 0)),
+        ):
+            for at in np.flatnonzero(where):
+                reasons[at] = reason
         return _Findings(scores, kept, reasons)
 
 

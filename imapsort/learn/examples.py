@@ -39,10 +39,11 @@ class LeftOut(enum.StrEnum):
 
     REPEAT = "repeat"  # enough mail like it is learned already
     DOUBTED = "doubted"  # a guess that failed the check
+    UNCLEAR = "unclear"  # a guess of good mail that passed the check too narrowly
     SLIP = "slip"  # part of a bulk move that failed the check: tidying, or an accident
     REAL_SENDER = "real_sender"  # spam whose wording is shared with that sender's good mail
 
     @property
     def is_believed(self) -> bool:
         """Whether the label still holds."""
-        return self in (LeftOut.REPEAT, LeftOut.REAL_SENDER)
+        return self not in (LeftOut.DOUBTED, LeftOut.SLIP)

@@ -116,8 +116,12 @@ def _table(case: Case, is_braking: bool) -> tuple[_As, str]:
     if case.arrival and case.arrival.not_junk_keyword:
         return _As.GOOD, "it is marked as not junk"
     if found.impostor:
-        is_spam = found.scores_as_spam and not (is_braking or found.impostor.may_be_namesake)
-        return _As.SPAM if found.impostor.is_sure or is_spam else _As.UNSURE, found.impostor.reason
+        # A known name shelters no spam, but learned wording alone never junks a namesake.
+        is_doubtful = is_braking or (
+            found.impostor.may_be_namesake and opinion.built_in <= found.limit
+        )
+        is_spam = found.impostor.is_sure or (found.scores_as_spam and not is_doubtful)
+        return _As.SPAM if is_spam else _As.UNSURE, found.impostor.reason
     if is_ended and kinds.is_surely_mailing:
         return _As.SPAM, ENDED
     if found.standing.protected:
@@ -128,6 +132,8 @@ def _table(case: Case, is_braking: bool) -> tuple[_As, str]:
         return _As.SPAM, _why(found, "scored as spam")
     if is_ended and kinds.may_be_mailing:
         return _As.UNSURE, f"{ENDED}, and this may be one"
+    if found.standing.forged and not found.kept and kinds.likeliest is not Kind.POST:
+        return _As.UNSURE, f"the sender is {found.standing}"
     if opinion.score <= min(found.thresholds.unsure, found.limit):
         return _As.GOOD, _why(found, "scored as good mail")
     if is_braking:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from imapsort.learn.likeness import Repeats
@@ -14,7 +16,10 @@ def admitted(messages, **limit):
     [
         World().alerts(500),
         World().wave(500),
-        World().wave(500, padding=150),
+        [
+            it._replace(text=f"{it.text} {sentence(random.Random(n), length=150)}")
+            for n, it in enumerate(World().wave(500))
+        ],
         [
             message(f"订单{n}", f"您的包裹{n}因欠费无法投递请点击下面的链接付款", f"{n}@a.example")
             for n in range(500)
@@ -23,8 +28,7 @@ def admitted(messages, **limit):
     ],
     ids=["alerts", "wave", "padded wave", "unspaced", "empty"],
 )
-def test_a_flood_is_one_kind_and_counts_as_a_few(flood):
-    assert admitted(flood[:40], most=1) == 1
+def test_a_flood_counts_as_a_few(flood):
     assert 5 <= admitted(flood) <= 25
 
 

@@ -49,7 +49,10 @@ def case(score, kinds=LETTER, proof=AUTHENTIC, *, built_in=None, facts=NEW, **fo
         (case(SPAM, facts=NEW._replace(imported=Label.HAM)), ""),
         # Who speaks
         (case(GOOD, impostor=SURE), "Junk"),
-        (case(SPAM, impostor=PERHAPS), "Unsure"),
+        (case(SPAM, built_in=CLOSE, impostor=PERHAPS), "Unsure"),
+        (case(SPAM, impostor=PERHAPS), "Junk"),
+        (case(GOOD, standing=Standing.FORGED_CORRESPONDENT), "Unsure"),
+        (case(GOOD, standing=Standing.FORGED_CORRESPONDENT, kept=5), ""),
         (case(GOOD, standing=FRIEND, impostor=PERHAPS), "Unsure"),
         (case(SPAM, standing=FRIEND, copies_junked=True), ""),
         # Drags

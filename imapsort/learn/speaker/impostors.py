@@ -29,7 +29,7 @@ _SHAPES = str.maketrans("i105", "llos")
 class Impostor(NamedTuple):
     is_sure: bool
     reason: str  # whom it poses as, and that person's usual address
-    may_be_namesake: bool = True  # or the person themselves; then no score junks it
+    may_be_namesake: bool = True  # or the person themselves
 
 
 class Person(NamedTuple):
