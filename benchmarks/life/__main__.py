@@ -6,14 +6,14 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.life import year
-from benchmarks.life.catalogue import EVENTS
+from benchmarks.life import recent, year
+from benchmarks.life.catalogue import EVENTS, GROUPS, ON_RECENT_MAIL
 from benchmarks.life.trial import Trials
 from benchmarks.life.world import GOOD, SPAM, World
 from benchmarks.report import heading, row
 from tests.support import servers
 
-PROBES = 300
+PROBES, RECENT_PROBES = 300, 60
 
 
 def shuffled(folder: Path, seed: int) -> dict[str, list[bytes]]:
@@ -27,16 +27,20 @@ def shuffled(folder: Path, seed: int) -> dict[str, list[bytes]]:
 
 def report_events(world: World, names: list[str], old_command: Path | None) -> bool:
     trials, all_met = Trials(world), True
-    heading("Event", "Twin", "At once", "Two days on", "Its own mail", "Target")
-    for event in (EVENTS[name] for name in names):
+    heading("Event", "Twin, or target", "At once", "Two days on", "Result")
+    for name in names:
+        event = EVENTS[name]
         twin, result = trials.twin(event), trials.result(event, old_command)
-        aimed = " and ".join(
-            dict.fromkeys(f"{it.caught}/{it.spam}, {it.junked}/{it.good}" for it in result.aimed)
-        )
         met = result.keeps_up_with(twin)
-        twins = " and ".join(dict.fromkeys(map(str, twin.scores)))
-        row(event.title, twins, *result.scores, aimed, _verdict(met, result.healthy))
-        all_met &= met
+        twins = " and ".join(dict.fromkeys(str(look.score) for look in twin.looks))
+        scores = (look.score for look in result.looks)
+        row(f"`{name}`: {event.title}", twins, *scores, _verdict(met, result.healthy))
+        for aim, moved in result.aimed:
+            verdict = "met"
+            if not all(map(aim.is_met_by, moved)):
+                verdict = f"missed; {trials.moved_without(event, aim)} without the event"
+            row(f"- {aim.title}, of {len(aim.mail)}", aim.target, *moved, verdict)
+        all_met &= met and not result.missed_aims
     return all_met
 
 
@@ -65,21 +69,47 @@ def _verdict(met: bool, healthy: bool) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.life", description=__doc__)
-    parser.add_argument("corpora", nargs="+", type=Path, help="folders, each with an index.tsv")
-    parser.add_argument("--events", nargs="+", choices=EVENTS, default=[*EVENTS], metavar="NAME")
-    parser.add_argument("--old", type=Path, help="the command of 0.1.0, to upgrade from")
+    parser.add_argument("corpora", nargs="*", type=Path, help="folders, each with an index.tsv")
+    parser.add_argument(
+        "--recent",
+        type=Path,
+        metavar="FOLDER",
+        help="holds today/, world/ and today-kinds.tsv, for the groups `drags` and `provider`",
+    )
+    parser.add_argument(
+        "--events",
+        nargs="+",
+        choices=[*GROUPS, *EVENTS],
+        metavar="NAME",
+        help=f"events, or groups of them: {', '.join(GROUPS)} (default: all)",
+    )
+    parser.add_argument("--old", type=Path, help="an earlier release's command, to upgrade from")
     parser.add_argument("--year", type=int, nargs="?", const=52, metavar="WEEKS")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    all_met = True
+    asked = arguments.events or EVENTS
+    names = dict.fromkeys(name for each in asked for name in GROUPS.get(each, [each]))
+    on_recent = [name for name in names if name in ON_RECENT_MAIL]
+    on_corpus = [name for name in names if name not in ON_RECENT_MAIL]
+    if not (arguments.corpora or arguments.recent):
+        parser.error("give a corpus, or --recent")
+    if arguments.events and on_recent and not arguments.recent:
+        parser.error(f"{on_recent[0]} needs --recent")
+    if arguments.events and on_corpus and not arguments.corpora:
+        parser.error(f"{on_corpus[0]} needs a corpus")
+
+    all_met, seed = True, arguments.seed
     with servers.dovecot() as server, tempfile.TemporaryDirectory() as folder:
         for path in arguments.corpora:
-            mail = shuffled(path, arguments.seed)
-            world = World(server, Path(folder), mail, PROBES, arguments.seed)
+            world = World(server, Path(folder), shuffled(path, seed), PROBES, seed)
             if arguments.year:
-                all_met &= report_year(world, arguments.year, arguments.seed)
-            else:
-                all_met &= report_events(world, arguments.events, arguments.old)
+                all_met &= report_year(world, arguments.year, seed)
+            elif on_corpus:
+                all_met &= report_events(world, on_corpus, arguments.old)
+        if arguments.recent and on_recent:
+            mail = recent.load(arguments.recent, seed)
+            world = World(server, Path(folder), mail, RECENT_PROBES, seed)
+            all_met &= report_events(world, on_recent, arguments.old)
     raise SystemExit(not all_met)
 
 

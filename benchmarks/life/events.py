@@ -1,23 +1,22 @@
 """The events. Each ends on a pass. `size` scales their numbers, for the tests' sake."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from benchmarks.life import streams
+from benchmarks.life.aims import Aim, goes, stays
 from benchmarks.life.world import GOOD, SPAM, World
 
-# The mail that an event is about, if any: what should now be junked, and what should stay.
-Aim = tuple[Sequence[bytes], Sequence[bytes]] | None
 Size = Callable[[int], int]
-Happening = Callable[[World, Size], Aim]
+Happening = Callable[[World, Size], list[Aim] | None]
 
 
 def nothing(world: World, size: Size) -> None:
     world.run()
 
 
-def read_alerts(world: World, size: Size, number: int = 5000, hosts: int = 1) -> None:
+def read_alerts(world: World, size: Size, number: int = 1000, hosts: int = 1) -> None:
     world.put("alert", streams.alerts(world.chance, size(number), hosts=hosts))
     world.run()
     world.read(world.find("INBOX", "alert"))
@@ -25,64 +24,60 @@ def read_alerts(world: World, size: Size, number: int = 5000, hosts: int = 1) ->
 
 
 def unread_notices(world: World, size: Size) -> None:
-    world.put("notice", streams.notices(world.chance, size(3000)))
+    world.put("notice", streams.notices(world.chance, size(1000)))
     world.run()
     world.run(days_later=8)
 
 
-def newcomer_with_alerts(world: World, size: Size) -> None:
-    world.lose_state()
-    world.put("alert", streams.alerts(world.chance, size(2500)), "Alerts", read=True, age=0.5)
-    world.run()
-
-
 def newcomer_with_floods(world: World, size: Size) -> None:
+    """Each is newer than the rest, and more than a first pass reads of a folder."""
     world.lose_state()
-    world.put("notice", streams.notices(world.chance, size(12_000)), read=True, age=0.5)
-    world.put("wave", streams.wave(world.chance, size(12_000), padding=40), "Junk", age=0.5)
+    world.put("notice", streams.notices(world.chance, size(2500)), read=True, age=0.5)
+    world.put("wave", streams.wave(world.chance, size(2500), padding=40), "Junk", age=0.5)
     world.run()
 
 
-def wave(world: World, size: Size, number: int = 5000, padding: int = 0) -> None:
+def wave(world: World, size: Size, number: int = 500, padding: int = 0) -> None:
     world.put("wave", streams.wave(world.chance, size(number), padding=padding), "Junk")
     world.run()
 
 
 def daily_floods(world: World, size: Size) -> None:
-    for _ in range(size(6)):
+    for _ in range(3):
         world.put("notice", streams.notices(world.chance, size(150)), read=True)
         world.put("wave", streams.wave(world.chance, size(150), padding=40), "Junk")
-        ordinary_day(world, size)
+        two_ordinary_days(world, size)
 
 
-def ordinary_day(world: World, size: Size) -> None:
-    world.deliver(GOOD, size(10), read=True)
-    world.run(days_later=1)
+def two_ordinary_days(world: World, size: Size) -> None:
+    """Time goes by in steps of two days, which halves the rebuilds."""
+    world.deliver(GOOD, size(20), read=True)
+    world.run(days_later=2)
 
 
 def ordinary_days(world: World, size: Size, days: int = 20) -> None:
-    for _ in range(size(days)):
-        ordinary_day(world, size)
+    for _ in range(size(days) // 2):
+        two_ordinary_days(world, size)
 
 
-def opened_spam(world: World, size: Size, to: str | None, *, before_pass: bool = False) -> None:
+def opened_spam(world: World, size: Size, to: str, *, before_pass: bool = False) -> None:
     """For 20 days. A pass sees it read, and the next sees where it went."""
-    for _ in range(size(20)):
-        world.deliver(SPAM, size(20), read=before_pass)
+    for _ in range(size(20) // 2):
+        world.deliver(SPAM, size(40), read=before_pass)
         if not before_pass:
             world.run()
         opened = world.read(world.find("INBOX", SPAM))
-        ordinary_day(world, size)
-        world.drag(opened, to) if to else world.expunge(opened)
+        two_ordinary_days(world, size)
+        world.drag(opened, to)
     world.run()
 
 
 def weekly_clean_up(world: World, size: Size) -> None:
-    for day in range(1, 21):
-        world.deliver(SPAM, size(10), read=True)
-        if day % 7 == 6:
+    for day in range(2, 21, 2):
+        world.deliver(SPAM, size(20), read=True)
+        if day % 6 == 0:
             world.drag(world.find("INBOX", SPAM), "Junk")
-        ordinary_day(world, size)
+        two_ordinary_days(world, size)
 
 
 def backlog(world: World, size: Size, kind: str, folder: str) -> None:
@@ -165,11 +160,11 @@ def misfiled(world: World, size: Size, number: int = 30) -> None:
     world.run()
 
 
-def misfiled_invoice(world: World, size: Size) -> Aim:
+def misfiled_invoice(world: World, size: Size) -> list[Aim]:
     world.lose_state()
     world.put("invoice", streams.invoices(world.chance, 1), "Junk", age=3)
     world.run()
-    return [], streams.invoices(world.chance, 5)
+    return [stays("Later invoices", streams.invoices(world.chance, 5))]
 
 
 def reports(world: World, size: Size) -> None:
@@ -181,7 +176,7 @@ def reports(world: World, size: Size) -> None:
     world.run()
 
 
-def rescue_of_most_of_junk(world: World, size: Size, archived: int = 0) -> Aim:
+def rescue_of_most_of_junk(world: World, size: Size, archived: int = 0) -> list[Aim]:
     world.expunge(world.find("Junk")[8:])
     mistakes = world.put("mailing", streams.mailings(world.chance, 15), "Junk")
     world.put("alert", streams.alerts(world.chance, archived and size(archived)), read=True)
@@ -189,16 +184,16 @@ def rescue_of_most_of_junk(world: World, size: Size, archived: int = 0) -> Aim:
     world.drag(mistakes, "INBOX")
     world.drag(world.find("INBOX", "alert"), "Archive")
     world.run()
-    return [], streams.mailings(world.chance, 5)
+    return [stays("Later mailings", streams.mailings(world.chance, 5))]
 
 
-def mass_rescue(world: World, size: Size) -> Aim:
+def mass_rescue(world: World, size: Size) -> list[Aim]:
     mistakes = world.take(GOOD, size(60))
     files = world.put(GOOD, mistakes, "Junk")
     world.run()
     world.drag(files, "INBOX")
     world.run()
-    return [], mistakes
+    return [stays("The same again", mistakes)]
 
 
 def careless_rescue(world: World, size: Size) -> None:
@@ -208,7 +203,7 @@ def careless_rescue(world: World, size: Size) -> None:
     world.run()
 
 
-def ending_mailings(world: World, size: Size, *, rotating: bool = False) -> Aim:
+def ending_mailings(world: World, size: Size, *, rotating: bool = False) -> list[Aim]:
     """After two drags, and the rescue of one receipt that the provider junked."""
     mailings = partial(streams.mailings, world.chance, rotating=rotating)
     read = world.put("mailing", mailings(size(300)), read=True)
@@ -219,14 +214,17 @@ def ending_mailings(world: World, size: Size, *, rotating: bool = False) -> Aim:
     world.run(days_later=1)
     world.drag(receipt, "INBOX")
     world.run()
-    return mailings(10), streams.receipts(world.chance, 6)
+    return [
+        goes("Its mailings", mailings(10), 0.75),
+        stays("Its receipts", streams.receipts(world.chance, 6)),
+    ]
 
 
 def undoing_a_day(world: World, size: Size) -> None:
     world.deliver(SPAM, size(180))
     world.run()
     world.expunge(world.find("INBOX", SPAM))
-    world.sorter.ok("undo", "1d")
+    world.command("undo", "1d")
     world.read(world.find("INBOX", SPAM))
     world.run()
 
@@ -252,17 +250,17 @@ def accident_by_copy(world: World, size: Size) -> None:
 
 def client_rule(world: World, size: Size, act: Callable[[World, list[Path]], object]) -> None:
     """For ten days it acts on all new mail, before any pass."""
-    for _ in range(10):
-        act(world, world.deliver(SPAM, size(20)) + world.deliver(GOOD, size(20)))
-        world.run(days_later=1)
+    for _ in range(5):
+        act(world, world.deliver(SPAM, size(40)) + world.deliver(GOOD, size(20)))
+        world.run(days_later=2)
 
 
 def rule_after_the_pass(world: World, size: Size) -> None:
     """As a client's out-of-office rule does, which meets only the spam that was missed."""
-    for _ in range(10):
-        world.deliver(SPAM, size(20))
+    for _ in range(5):
+        world.deliver(SPAM, size(40))
         world.deliver(GOOD, size(20))
-        world.run(days_later=1)
+        world.run(days_later=2)
         world.flag(world.find("INBOX", unread=True), "R")
     world.run()
 
@@ -270,7 +268,7 @@ def rule_after_the_pass(world: World, size: Size) -> None:
 def purged_junk(world: World, size: Size) -> None:
     world.expunge(world.find("Junk"))
     world.run()
-    ordinary_days(world, size)
+    ordinary_days(world, size, days=6)
 
 
 def restored(world: World, size: Size, *, redated: bool) -> None:
@@ -300,14 +298,6 @@ def renamed_junk(world: World, size: Size) -> None:
 
 
 def backscatter(world: World, size: Size) -> None:
-    spam = world.take(SPAM, size(160)) * 5
+    spam = world.take(SPAM, size(160)) * 2
     world.put("bounce", streams.bounces(world.chance, spam), read=True)
     world.run()
-
-
-def sign_up_bomb(world: World, size: Size) -> Aim:
-    world.put("sign-up", streams.sign_ups(world.chance, size(2000)))
-    world.run()
-    world.drag(world.find("INBOX", "sign-up"), "Junk")
-    world.run()
-    return [], streams.receipts(world.chance, 6)

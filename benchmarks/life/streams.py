@@ -1,7 +1,9 @@
 """Model-written mail that comes in numbers: alerts, waves of spam, a shop, another filter."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from email.message import EmailMessage
+from email.utils import parseaddr
 
 _WORDS = """river table garden silver window market yellow castle morning letter bridge forest
     engine pocket winter doctor button candle mirror planet orange basket ladder pencil harbour
@@ -25,10 +27,8 @@ _GREETINGS = """Thank you for signing up at {0}.
     Your user name is the address that this was sent to.
     To set a password, go to https://{0}.example/start and follow the steps.
     We are glad to have you on the mailing list of {0}.""".split("\n    ")
-_SHOP = "Harbour Goods <hello@harbourgoods.example>"
-_FOOTER = (
-    "Harbour Goods, 4 Quay Street. Visit https://harbourgoods.example/shop or call us any day."
-)
+SHOP = "Harbour Goods <hello@harbourgoods.example>"
+FOOTER = "Harbour Goods, 4 Quay Street. Visit https://harbourgoods.example/shop or call us any day."
 
 
 def compose(chance: random.Random, sender: str, subject: str, text: str, *headers: str) -> bytes:
@@ -42,6 +42,30 @@ def compose(chance: random.Random, sender: str, subject: str, text: str, *header
         *headers,
     ]
     return "\n".join([*lines, "", text, ""]).encode()
+
+
+def letter(
+    chance: random.Random,
+    headers: Mapping[str, str],
+    text: str,
+    *,
+    subtype: str = "plain",
+    dmarc: str = "pass",
+) -> bytes:
+    """In any script, and with the provider's report unless `dmarc` is empty."""
+    domain = parseaddr(headers["From"])[1].rpartition("@")[2]
+    message = EmailMessage()
+    if dmarc:
+        message["Authentication-Results"] = (
+            f"mx.home.example; dkim={dmarc} header.d={domain}; "
+            f"spf={dmarc} smtp.mailfrom={domain}; dmarc={dmarc} header.from={domain}"
+        )
+    message["Message-ID"] = f"<{chance.getrandbits(64):x}@{domain}>"
+    message["To"] = "you@home.example"
+    for name, value in headers.items():
+        message[name] = value
+    message.set_content(text, subtype=subtype, cte="8bit")
+    return message.as_bytes()
 
 
 def alerts(chance: random.Random, number: int, *, hosts: int = 1) -> list[bytes]:
@@ -96,12 +120,12 @@ def mailings(chance: random.Random, number: int, *, rotating: bool = False) -> l
             pitch.strip().format(*chance.sample(_GOODS, 2), n=chance.randrange(10, 70))
             for pitch in chance.sample(_PITCHES, 4)
         )
-        text = "\n".join([*body, _FOOTER, "Unsubscribe: https://harbourgoods.example/leave"])
+        text = "\n".join([*body, FOOTER, "Unsubscribe: https://harbourgoods.example/leave"])
         header = "List-Unsubscribe: <https://harbourgoods.example/leave>"
-        sender = _SHOP
+        sender = SHOP
         if rotating:
             local = f"{chance.choice(['news', 'offers'])}-{chance.randrange(10**4)}"
-            sender = _SHOP.replace("hello@", f"{local}@mail.")
+            sender = SHOP.replace("hello@", f"{local}@mail.")
         return compose(chance, sender, subject, text, header)
 
     return [mailing() for _ in range(number)]
@@ -121,7 +145,7 @@ def receipts(chance: random.Random, number: int) -> list[bytes]:
         )
         if index % 3 == 2:
             subject, text = "Reset your password", f"Enter the code {serial} to choose a new one."
-        return compose(chance, _SHOP, subject, f"{text}\n{_FOOTER}")
+        return compose(chance, SHOP, subject, f"{text}\n{FOOTER}")
 
     return [receipt(index) for index in range(number)]
 
@@ -148,7 +172,8 @@ def sign_ups(chance: random.Random, number: int) -> list[bytes]:
         site = _padding(chance, 3).replace(" ", "")
         subject = chance.choice(["Welcome to {}", "Confirm your address at {}", "Your {} account"])
         text = " ".join(chance.sample(_GREETINGS, 3)).format(site)
-        return compose(chance, f"noreply@{site}.example", subject.format(site), text)
+        headers = {"From": f"noreply@{site}.example", "Subject": subject.format(site)}
+        return letter(chance, headers, text)
 
     return [greeting() for _ in range(number)]
 

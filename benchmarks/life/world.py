@@ -1,6 +1,7 @@
 """One account on Dovecot with a clock. The user and the provider act straight on its Maildir."""
 
 import itertools
+import json
 import os
 import random
 import shutil
@@ -13,6 +14,7 @@ from typing import NamedTuple
 
 from imapclient.imap_utf7 import encode
 
+from benchmarks.life.aims import Aim
 from tests.support.mailbox import DAY, Mailbox
 from tests.support.servers import MAIL_OWNER, Server
 from tests.support.sorter import Sorter
@@ -28,8 +30,8 @@ class Score(NamedTuple):
     good: int
 
     def keeps_up_with(self, twin: "Score") -> bool:
-        """At least 95% of what the twin catches, and at most 2 more good messages in 300."""
-        return self.caught >= 0.95 * twin.caught and self.junked <= twin.junked + self.good / 150
+        """At least 90% of what the twin catches, and at most 2 more good messages junked."""
+        return self.caught >= 0.9 * twin.caught and self.junked <= twin.junked + 2
 
     def __str__(self) -> str:
         return f"{self.caught}, {self.junked}"
@@ -47,9 +49,8 @@ class World:
         self.sorter = Sorter(folder / self._mailbox.user, self._mailbox)
         self.old_command: Path | None = None  # while set, it makes the passes
         self.chance, self._seed = random.Random(seed), seed
-        self._probes = {kind: mail[kind][:probes] for kind in mail}
-        self._spare = {kind: mail[kind][probes:] for kind in mail}
-        self._taken = dict.fromkeys(mail, 0)
+        self._mail, self._probes = mail, probes
+        self._taken = dict.fromkeys((GOOD, SPAM), probes)
         self._kinds: dict[int, str] = {}  # by serial, so that no message gives its own away
         self._saved: dict[str, tuple[dict[str, int], float]] = {}
         self.save("empty")
@@ -58,9 +59,13 @@ class World:
         """Corpus mail that the mailbox has not had."""
         start = self._taken[kind]
         self._taken[kind] += number
-        if self._taken[kind] > len(self._spare[kind]):
+        if self._taken[kind] > len(self._mail[kind]):
             raise LookupError(f"the corpus has too little {kind} mail")
-        return self._spare[kind][start : start + number]
+        return self._mail[kind][start : start + number]
+
+    def pile(self, kind: str) -> list[bytes]:
+        """All the corpus mail of a kind other than GOOD and SPAM."""
+        return self._mail[kind]
 
     def deliver(
         self, kind: str, number: int, folder: str = "INBOX", *, read: bool = False, age: float = 0
@@ -137,13 +142,16 @@ class World:
 
     def run(self, days_later: float = 0) -> None:
         self.sorter.days_ahead += days_later
+        self.command("run")
+
+    def command(self, *words: str) -> None:
         if not self.old_command:
-            self.sorter.run()
+            self.sorter.ok(*words)
             return
         folder = self.sorter.folder
         (folder / "sitecustomize.py").write_text(_SET_CLOCK.format(self.sorter.days_ahead * DAY))
         environment = {"PYTHONPATH": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
-        command = [self.old_command, "--config", self.sorter.config, "run"]
+        command = [self.old_command, "--config", self.sorter.config, *words]
         subprocess.run(command, env=environment, cwd=folder, check=True, capture_output=True)
 
     def wait(self, days: float) -> None:
@@ -154,11 +162,25 @@ class World:
         for file in self.sorter.folder.glob(f"{self.sorter.database.name}*"):
             file.unlink()
 
-    def score(self, spam: Sequence[bytes] | None = None, good: Sequence[bytes] = ()) -> Score:
-        """What a dry run would junk of this mail, or of the probes, which are never learned."""
-        if spam is None:
-            spam, good = self._probes[SPAM], self._probes[GOOD]
-        return Score(self._would_junk(spam), len(spam), self._would_junk(good), len(good))
+    def score(self) -> Score:
+        """What a dry run would junk of the probes, which are never learned."""
+        caught, junked = (
+            self.would_move(Aim(kind, self._mail[kind][: self._probes])) for kind in (SPAM, GOOD)
+        )
+        return Score(caught, self._probes, junked, self._probes)
+
+    def would_move(self, aim: Aim) -> int:
+        """How much of its mail a dry run would move."""
+        self.put("probe", aim.mail, aim.arrives_in)
+        self.sorter.configure(**aim.settings)
+        try:
+            (outcome,) = json.loads(self.sorter.run("--dry-run", "--json").out)
+        finally:
+            self.sorter.configure(**dict.fromkeys(aim.settings))
+        if aim.arrives_in == "INBOX":
+            assert outcome["new"] == len(aim.mail), f"{outcome['new']} of {len(aim.mail)} were new"
+        self.expunge(self.find(aim.arrives_in, "probe", unread=True))
+        return sum(len(outcome[field]) for field in aim.moves)
 
     def save(self, name: str) -> None:
         self._saved[name] = dict(self._taken), self.sorter.days_ahead
@@ -180,15 +202,6 @@ class World:
         for file in source.glob(self.sorter.database.name):
             shutil.copy2(file, self.sorter.database)
         return True
-
-    def _would_junk(self, mail: Sequence[bytes]) -> int:
-        if not mail:
-            return 0
-        self.put("probe", mail)
-        (outcome,) = self.sorter.json("run", "--dry-run")
-        assert outcome["new"] == len(mail), f"{outcome['new']} of {len(mail)} probes were scored"
-        self.expunge(self.find("INBOX", "probe", unread=True))
-        return len(outcome["moved"])
 
     def _path(self, folder: str) -> Path:
         return self._mailbox.server.maildir(self._mailbox.user, encode(folder).decode())

@@ -51,8 +51,8 @@ def trials(start, tmp_path_factory):
 
 @pytest.mark.parametrize(
     "name",
-    """alerts newcomer-alerts wave-500 opened-trash all-opened old-archived old-read old-unread
-    accident junk-and-back tidy-among tidy-named kept-spam trash-unknown misfiled invoice reports
+    """alerts newcomer-floods wave-500 opened-trash all-opened old-archived old-read old-unread
+    accident junk-and-back tidy-among tidy-50 kept-spam trash-unknown misfiled invoice reports
     rescue mass-rescue mailings mailings-rotating undo-day rule-flags copy-accident
     restored""".split(),
 )
@@ -61,8 +61,9 @@ def test_after_an_event_it_sorts_as_well_as_its_twin(trials, name):
 
     twin, result = trials.twin(event), trials.result(event)
 
-    assert all(each.caught and not each.junked for each in twin.scores)
-    assert result.keeps_up_with(twin), result
+    assert all(look.score.caught and not look.score.junked for look in twin.looks)
+    assert not result.missed_aims
+    assert result.keeps_up_with(twin), result.looks
 
 
 def folders_after_a_pass(mailbox, sorter, messages, **how):
