@@ -37,11 +37,12 @@ def junk(state: State, session: Session, named: Sequence[Event], progress: Progr
         for each in state.ledger.get_all(keys).values()
         if each.location and each.location not in begun and not each.facts.last_in_junk
     }
+    there = still_there(session, layout, outside)
     intents = [
-        Intent(outside[at], at, layout.junk.wire_name, Action.JUNKED, REASON)
-        for at in sorted(still_there(session, layout, outside))
+        Intent(outside[at], at, layout.junk.wire_name, Action.JUNKED, REASON) for at in there
     ]
     with state.transaction():
+        state.ledger.forget_locations(outside.keys() - there)
         state.arrivals.drop(each for each in state.arrivals.all() if each.key in keys)
         state.intents.put(intents)
     execute(state, session, layout, now, by_hand=True)

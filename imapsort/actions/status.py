@@ -75,5 +75,5 @@ def status(state: State) -> Status:
 def _still_in_inbox(state: State, events: list[Event]) -> list[Event]:
     """Less those that the user has had `forget` erase."""
     records = state.ledger.get_all(each.key for each in events).values()
-    there = {each.key for each in records if each.facts.place is Place.INBOX}
+    there = {each.key for each in records if each.location and each.facts.place is Place.INBOX}
     return [each for each in events if each.key in there and each.reason]

@@ -5,7 +5,7 @@ import sys
 import threading
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from imapsort.actions import alarms
 from imapsort.cli import accounts, events, output
@@ -51,12 +51,14 @@ def run(arguments: Namespace) -> int:
         outcomes.say_json(lambda report: _as_json(report, arguments.dry_run))
     if not arguments.dry_run and not stop.is_set() and alarms.are_wanted(config.accounts):
         with contextlib.suppress(StoppedError):  # by a signal
-            _sound_alarms(config.accounts, {each.name: why for each, why in outcomes.failures})
+            _sound_alarms(config.accounts, outcomes)
     return outcomes.exit_code
 
 
-def _sound_alarms(everyone: Sequence[Account], failures: Mapping[str, str]) -> None:
-    halts = alarms.halts_of(everyone, failures)
+def _sound_alarms(everyone: Sequence[Account], outcomes: accounts.Served[Report | None]) -> None:
+    well = {each.name for each, report in outcomes.results if report and not report.troubles}
+    failures = {each.name: why for each, why in outcomes.failures}
+    halts = alarms.halts_of([each for each in everyone if each.name not in well], failures)
     for problem in alarms.tell(everyone, halts):
         output.warn(f"imapsort: {problem}", "red")
     for problem in [] if halts else alarms.beat(everyone[0]):

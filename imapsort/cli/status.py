@@ -120,7 +120,7 @@ def _recent(account: Account, found: Status) -> str:
         f"would have moved {junked:,}"
         if account.shadow
         else f"moved {junked:,}, of which you rescued {found.rescued:,}",
-        f"missed {found.missed:,}" + ", which you dragged to Junk" * bool(found.missed),
+        f"missed {found.missed:,}" + ", which you moved to Junk" * bool(found.missed),
     ]
     others = {Action.SET_ASIDE: "set aside", Action.FILED: "filed", Action.RESCUED: "brought back"}
     would = "would have " if account.shadow else ""

@@ -90,7 +90,8 @@ def _last_verdict(facts: Facts) -> Labelled | None:
     verdict, before = None, None
     for step in _meant_steps(facts):
         if step.by in (By.USER, By.UNDO) and step.place is Place.JUNK:
-            verdict = Labelled(Label.SPAM, Basis.VERDICT, DRAGGED_TO_JUNK, step)
+            reason = DRAGGED_TO_JUNK if step.by is By.USER else "junked by your command"
+            verdict = Labelled(Label.SPAM, Basis.VERDICT, reason, step)
         elif step.by in (By.USER, By.UNDO) and step.place in OUTSIDE:
             if before in IN_JUNK:
                 verdict = Labelled(Label.HAM, Basis.VERDICT, RESCUED, step)

@@ -80,7 +80,7 @@ def test_deleted_mail_is_not_junked(mailbox, untrained, stayed):
     outcome = untrained("junk", number)
 
     assert (outcome.code, "has been deleted" in outcome.err) == (1, True)
-    assert untrained.label(raw) is None
+    assert (untrained.label(raw), found(untrained, "locked")) == (None, [])
 
 
 def test_a_refused_junk_leaves_no_verdict(mailbox, untrained, proxy, stayed):
