@@ -25,6 +25,7 @@ _NAME_THE_TENANT = "set `tenant` under `oauth` to the application's Directory (t
 _MICROSOFT_CURES = {
     "50059": _NAME_THE_TENANT,
     "50194": _NAME_THE_TENANT,
+    "9002331": "set `tenant: consumers` under `oauth`, as the application is for personal accounts",
     "7000218": "switch on 'Allow public client flows' for the application",
 }
 

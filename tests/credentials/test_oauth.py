@@ -176,6 +176,14 @@ def test_a_single_tenant_application_is_told_to_name_its_tenant(account, provide
     assert "Trace ID" not in str(caught.value)
 
 
+def test_an_application_for_personal_accounts_is_told_to_use_their_tenant(account, provider):
+    said = "AADSTS9002331: Application 'a' is configured for use by Microsoft Account users only."
+    provider.refusal = {"error": "invalid_request", "error_description": said}
+
+    with pytest.raises(ImapsortError, match="set `tenant: consumers`"):
+        oauth.device_flow(account, print)
+
+
 def test_a_description_is_passed_on_without_the_token_that_it_quotes(account, provider):
     token = provider.issue()["refresh_token"]
     provider.refusal = {"error": "invalid_grant", "error_description": f"Expired token: {token}"}
