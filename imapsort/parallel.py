@@ -2,9 +2,9 @@
 
 import contextlib
 import os
+import signal
 import sys
 import threading
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO, TypeVar
 
@@ -12,8 +12,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 WORTH_A_PROCESS = 120  # messages
+SECONDS_FOR_A_PIECE = 20  # then the child is ended, and the parent does its share
 _PIECES = 64  # so many that neither process waits long for the other at the end
-_MOST_THREADS = 3  # one account's, the main one and the progress bar's
 
 
 def on_two_cores(
@@ -24,10 +24,8 @@ def on_two_cores(
     """The same as `work(items)`, which must give a result for each item and change nothing.
 
     Once a second process is at work, this one calls `meanwhile`, and then joins in.
-    Only Linux can fork safely after the system's libraries have run.
     """
-    may_fork = sys.platform == "linux" and threading.active_count() <= _MOST_THREADS
-    if len(items) < WORTH_A_PROCESS or not may_fork or len(os.sched_getaffinity(0)) < 2:
+    if len(items) < WORTH_A_PROCESS or not _may_fork():
         return work(items)
     size = -(-len(items) // _PIECES)
     pieces = [items[start : start + size] for start in range(0, len(items), size)]
@@ -36,39 +34,61 @@ def on_two_cores(
         issuer.write(bytes(range(1, len(pieces))))
         issuer.close()
 
-        def take_turns() -> dict[int, list[R]]:
-            drawn = iter(lambda: os.read(tickets.fileno(), 1), b"")
-            return {number: work(pieces[number]) for (number,) in drawn}
+        def take_turns(before_each: Callable[[], object]) -> dict[int, list[R]]:
+            results = {}
+            for (number,) in iter(lambda: os.read(tickets.fileno(), 1), b""):
+                before_each()
+                results[number] = work(pieces[number])
+            return results
 
-        with _in_a_child(take_turns, into=done):
+        with _in_a_child(lambda: take_turns(_restart_alarm), into=done):
             meanwhile()
-            done |= take_turns()
+            done |= take_turns(lambda: None)
     # What a child took and did not finish is done here.
     return [each for number, piece in enumerate(pieces) for each in done.get(number) or work(piece)]
 
 
+def _may_fork() -> bool:
+    """A child would wait for ever on any lock that another thread held, so there must be none.
+
+    Only Linux can fork safely after the system's libraries have run.
+    """
+    is_alone = threading.active_count() == 1
+    return is_alone and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
+
+
+def _restart_alarm() -> None:
+    signal.alarm(SECONDS_FOR_A_PIECE)
+
+
 @contextlib.contextmanager
 def _in_a_child(task: Callable[[], dict[int, R]], into: dict[int, R]) -> Iterator[None]:
-    """The task runs beside the block. Nothing is added if it fails, or no process is to be had."""
+    """The task runs beside the block. Nothing is added if it fails, or no process is to be had.
+
+    The child's alarm ends it even if the parent is gone, and so bounds the parent's wait.
+    """
     import pickle
 
     with _pipe() as (from_child, to_parent):
         child = _fork()
         if child == 0:
             try:
+                for number in (signal.SIGALRM, signal.SIGINT, signal.SIGTERM):
+                    signal.signal(number, signal.SIG_DFL)
+                _restart_alarm()
                 from_child.close()
                 to_parent.write(pickle.dumps(task()))
                 to_parent.close()
-                os._exit(0)
             finally:
-                os._exit(1)  # the parent's files and connections are not ours to close
+                os._exit(0)  # the parent's files and connections are not ours to close
         to_parent.close()
         try:
             yield
-        finally:
             with contextlib.suppress(EOFError, pickle.UnpicklingError):  # no answer, or half of one
                 into |= pickle.loads(from_child.read())
+        finally:
             if child:
+                os.kill(child, signal.SIGKILL)
                 os.waitpid(child, 0)
 
 
@@ -82,8 +102,6 @@ def _pipe() -> Iterator[tuple[BinaryIO, BinaryIO]]:
 def _fork() -> int | None:
     """None where no process is to be had."""
     try:
-        # Python warns of other threads' locks. The child takes none: it computes, and exits.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            return os.fork()
+        return os.fork()
     except OSError:
         return None

@@ -1,5 +1,8 @@
 import os
+import signal
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -11,7 +14,11 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it forks only o
 
 @pytest.fixture(autouse=True)
 def _room_to_fork(monkeypatch):
-    monkeypatch.setattr(parallel, "_MOST_THREADS", 1000)
+    """Other tests leave idle threads behind, so only those that this one starts are counted."""
+    before = set(threading.enumerate())
+    monkeypatch.setattr(
+        threading, "active_count", lambda: 1 + len({*threading.enumerate()} - before)
+    )
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
 
 
@@ -60,3 +67,25 @@ def test_the_parent_does_it_all_where_no_process_is_to_be_had(monkeypatch):
     monkeypatch.setattr(os, "fork", refuse)
 
     assert parallel.on_two_cores(with_process, ITEMS) == with_process(ITEMS)
+
+
+def test_nothing_is_forked_beside_another_thread(monkeypatch):
+    monkeypatch.setattr(os, "fork", lambda: pytest.fail("it forked"))
+
+    with ThreadPoolExecutor(1) as other:
+        from_the_other = other.submit(parallel.on_two_cores, with_process, ITEMS).result()
+        from_this_one = parallel.on_two_cores(with_process, ITEMS)
+
+    assert from_the_other == from_this_one == with_process(ITEMS)
+
+
+def test_the_parent_does_not_wait_for_ever_on_a_child_that_hangs(monkeypatch, wait_for_child):
+    monkeypatch.setattr(parallel, "SECONDS_FOR_A_PIECE", 1)
+    parent = os.getpid()
+
+    def work(items):
+        if os.getpid() != parent:
+            signal.pause()
+        return with_process(items)
+
+    assert parallel.on_two_cores(work, ITEMS, meanwhile=wait_for_child) == with_process(ITEMS)

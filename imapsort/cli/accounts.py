@@ -1,10 +1,10 @@
 """Serving the chosen accounts side by side, so that one's failure or delay is its own."""
 
+import contextlib
 import signal
 import threading
-import time
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from imapsort.cli import heap, output
@@ -17,7 +17,7 @@ from imapsort.errors import StoppedError
 
 T = TypeVar("T")
 
-# After a signal, how long a thread has to finish the move that it is in the middle of.
+# After a signal, how long an account has to finish the move that it is in the middle of.
 GRACE_SECONDS = 3
 
 
@@ -67,18 +67,14 @@ def serve(
 
     if len(accounts) > 2:
         heap.share_among_threads()
-    with Bars() as bars:
-        try:
-            for number in (signal.SIGTERM, signal.SIGINT) if stop else ():
-                signal.signal(number, lambda *_: _stop_soon(stop))
+    with Bars() as bars, contextlib.suppress(_OutOfTime), _stopping_on_signals(stop):
+        if len(accounts) == 1:  # with no other thread, large batches may use a second core
+            attempt(accounts[0])
+        else:
             for account in accounts:
                 threading.Thread(target=attempt, args=[account], daemon=True).start()
             for event in finished.values():
                 event.wait()
-        except StoppedError:
-            deadline = time.monotonic() + GRACE_SECONDS
-            for event in finished.values():
-                event.wait(deadline - time.monotonic())
     outcomes = Served(
         [(each, results[each.name]) for each in accounts if each.name in results],
         [(each, failures[each.name]) for each in accounts if each.name in failures],
@@ -88,7 +84,30 @@ def serve(
     return outcomes
 
 
-def _stop_soon(stop: threading.Event | None) -> None:
-    if stop and not stop.is_set():
-        stop.set()
-        raise StoppedError
+class _OutOfTime(BaseException):
+    """No Exception, so that no job takes it for a fault of its own."""
+
+
+@contextlib.contextmanager
+def _stopping_on_signals(stop: threading.Event | None) -> Iterator[None]:
+    """SIGTERM and Ctrl-C set `stop`, and the block is cut short if it does not end soon after."""
+    is_serving = True
+
+    def stop_soon(*_: object) -> None:
+        if stop and not stop.is_set():
+            stop.set()
+            if not is_serving:
+                raise StoppedError
+            signal.signal(signal.SIGALRM, give_up)
+            signal.alarm(GRACE_SECONDS)
+
+    def give_up(*_: object) -> None:
+        if is_serving:
+            raise _OutOfTime
+
+    for number in (signal.SIGTERM, signal.SIGINT) if stop else ():
+        signal.signal(number, stop_soon)
+    try:
+        yield
+    finally:
+        is_serving = False

@@ -11,7 +11,7 @@ from imapsort.engine.progress import Progress, silent
 if TYPE_CHECKING:
     import rich.progress
 
-SHOW_AFTER = 0.3  # seconds
+SHOW_AFTER, REDRAW_AFTER = 0.3, 0.1  # seconds
 
 
 class Bars:
@@ -19,6 +19,7 @@ class Bars:
 
     def __init__(self) -> None:
         self._started = time.monotonic()
+        self._drawn = 0.0
         self._lock = threading.Lock()
         self._display: rich.progress.Progress | None = None
         self._tasks: dict[str, rich.progress.TaskID] = {}
@@ -44,6 +45,9 @@ class Bars:
             if owner not in self._tasks:
                 self._tasks[owner] = display.add_task(title)
             display.update(self._tasks[owner], description=title, completed=done, total=total)
+            if time.monotonic() - self._drawn >= REDRAW_AFTER:
+                display.refresh()
+                self._drawn = time.monotonic()
 
 
 def _start_display() -> "rich.progress.Progress":
@@ -55,6 +59,7 @@ def _start_display() -> "rich.progress.Progress":
         progress.BarColumn(30),
         progress.MofNCompleteColumn(),
         console=Console(stderr=True),
+        auto_refresh=False,  # its thread would keep large batches from a second core
         transient=True,
         redirect_stdout=False,
         redirect_stderr=False,
