@@ -15,6 +15,7 @@ from imapsort.engine.access import noting_failure, open_session
 from imapsort.engine.assess import assess_arrivals
 from imapsort.engine.execute import execute
 from imapsort.engine.intend import commit_plan, policy_of
+from imapsort.engine.observe import fatal
 from imapsort.engine.observe.survey import observe
 from imapsort.engine.prepare import arrange_folders, prepare
 from imapsort.engine.progress import Progress, silent
@@ -72,6 +73,7 @@ def make_pass(
     problems = execute(state, session, survey.layout, now)
 
     problems += [*survey.layout.problems, *state.memos.contacts.get().problems]
+    problems += fatal.problems(state.memos.fatal_mail.get(), now)
     problems += digest.deliver_if_due(state, session, survey.layout, problems, now)
     upkeep.prune_if_due(state, now)
     if may_rebuild and not state.is_scratch:

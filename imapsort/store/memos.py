@@ -31,6 +31,14 @@ class Digests(NamedTuple):
     empty_at: int | None = None  # the ledger's revision when there was nothing to tell
 
 
+class FatalMail(NamedTuple):
+    """The messages that were being read when a pass died, by their marks."""
+
+    died_once: Sequence[str] = ()
+    died_twice: Sequence[str] = ()
+    reports: Mapping[str, tuple[float, str]] = {}  # when each was first left alone, and a sentence
+
+
 class FolderNames(NamedTuple):
     """The folders as the last pass found them, for commands that do not connect."""
 
@@ -131,6 +139,7 @@ class Memos:
         self.clocks = memo("clocks", Clocks)  # engine/handover
         self.deliveries = memo("deliveries", Deliveries)  # engine/delivery
         self.digests = memo("digests", Digests)  # engine/digest
+        self.fatal_mail = memo("fatal_mail", FatalMail)  # engine/observe/fatal
         self.folders = memo("folders", FolderNames)  # engine/handover
         self.growth = memo("growth", Growth)  # engine/upkeep
         self.moves = memo("moves", Moves)  # engine/outcomes

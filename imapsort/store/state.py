@@ -20,6 +20,7 @@ from imapsort.store.models import Models
 from imapsort.store.pending import Arrivals, Intents
 from imapsort.store.posted import PostedMail
 from imapsort.store.pruning import Pruning
+from imapsort.store.reading_mark import ReadingMark
 from imapsort.store.review import Review
 from imapsort.store.senders import Senders
 from imapsort.store.strikes import Strikes
@@ -83,6 +84,10 @@ class State:
     @property
     def watch_mark(self) -> WatchMark:
         return WatchMark(self._beside("watch"))
+
+    @property
+    def reading_mark(self) -> ReadingMark:
+        return ReadingMark(self._beside("reading"))
 
     def _beside(self, suffix: str) -> Path:
         """A file of the account's own, beside the state file."""

@@ -60,6 +60,9 @@ ODD = {
     "descendant selectors": lambda: (
         HTML + b"<style>p div div div div {display:none}</style>" + b"<div>" * 3000 + WORDS
     ),
+    "escaped selector": lambda: (
+        HTML + b"<style>q\\[ div div div div[a]{display:none}</style>" + b"<div a>x " * 400 + WORDS
+    ),
     "unclosed style rules": lambda: HTML + b"<style>" + b"@media a{" * 12_000 + b"</style>" + WORDS,
     "half a character in a file name": lambda: (
         b"Content-Disposition: inline; filename*=utf-7''+2AA-\r\n\r\n" + WORDS

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from imapsort.engine.observe import fatal
 from imapsort.engine.progress import Progress
 from imapsort.errors import CommandRefusedError, FetchBrokeError
 from imapsort.imap.session import Session
@@ -61,7 +62,7 @@ class Downloader:
                     raise CommandRefusedError(
                         f"The server gives none of the new mail in {folder.name}; try again later."
                     )
-                for uid, download in self._read_all(bodies, unwrap):
+                for uid, download in self._read_all(folder.name, bodies, unwrap):
                     if download:
                         found[uid] = self._unsaved[Location(name, uidvalidity, uid)] = download
                 done += len(batch)
@@ -81,15 +82,25 @@ class Downloader:
         return delivery_of(self._state, save=True)
 
     def _read_all(
-        self, bodies: Mapping[int, bytes], unwrap: bool
+        self, folder: str, bodies: Mapping[int, bytes], unwrap: bool
     ) -> Iterable[tuple[int, Download | None]]:
-        delivery = self._delivery
-        return on_two_cores(
-            lambda uids: [(uid, _read(bodies[uid], delivery, unwrap)) for uid in uids],
-            list(bodies),
-            # So much mail nearly always needs it next, and NumPy is slow to load.
-            meanwhile=lambda: classifiers.create(self._state.account.recipe),
-        )
+        delivery, spared = self._delivery, fatal.spared(self._state, folder, bodies, self._now)
+
+        def read_some(uids: Sequence[int]) -> list[tuple[int, Download | None]]:
+            downloads = []
+            for uid in uids:
+                announce(bodies[uid])
+                downloads.append((uid, _read(bodies[uid], delivery, unwrap)))
+            announce(None)
+            return downloads
+
+        with fatal.announcing(self._state) as announce:
+            return on_two_cores(
+                read_some,
+                [uid for uid in bodies if uid not in spared],
+                # So much mail nearly always needs it next, and NumPy is slow to load.
+                meanwhile=lambda: classifiers.create(self._state.account.recipe),
+            )
 
     def _strike(self, locations: Sequence[Location], number: int) -> None:
         with self._state.transaction():
