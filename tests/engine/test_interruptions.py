@@ -16,8 +16,10 @@ from tests.engine.every_move import (
     KEYS,
     close_call,
     from_a_friend,
+    from_a_stranger,
     furnish,
     is_digest,
+    mailing,
     make_digest_due,
     news,
 )
@@ -39,7 +41,7 @@ def busy_day(mailbox, untrained, close_calls):
     junk = mailbox.fill(spams=21)
     furnish(mailbox)
     missed, waiting = mailbox.deliver_all([mail.pitch(), mail.ham()])
-    untrained.configure(**KEYS | {"unsure": None})
+    untrained.configure(**KEYS | {"unsure": None, "mailings": None})
     untrained.run()
     untrained.configure(**KEYS)
     make_digest_due(untrained)
@@ -50,8 +52,8 @@ def busy_day(mailbox, untrained, close_calls):
     mailbox.deliver(mail.ham(), flags=[DELETED])
     mailbox.deliver(mail.ham(), flags=[FLAGGED])
     mailbox.deliver_all([mail.spam(), mail.ham(), mail.spam()], flags=["Keyword"])
-    mailbox.deliver_all([news(), close_call()])
-    mailbox.deliver(from_a_friend(), "Junk")
+    mailbox.deliver_all([news(), close_call(), mailing()])
+    mailbox.deliver_all([from_a_friend(), from_a_stranger()], "Junk")
     return untrained
 
 
@@ -124,7 +126,7 @@ def test_cutting_the_line_at_every_command(busy_day, proxy, tmp_path, when):
         sorter.run()
         commands, expected = list(proxy.commands), settled(sorter)
     actions = [row[0] for row in expected[1]]
-    assert [actions.count(each) for each in MOVES] == [2, 1, 1, 1]
+    assert [actions.count(each) for each in MOVES] == [2, 2, 2, 1]
     assert [copy[1:] for copy in expected[0] if copy[0] == b"digest"] == [("INBOX", [])]
     assert not proxy.sent("EXPUNGE|CLOSE")
 
@@ -245,7 +247,7 @@ def test_cutting_an_undo_of_each_kind_of_move_after_every_write(busy_day, proxy,
         sorter.ok("undo", "1h", "--yes")
         commands = [each for each in proxy.commands if each != "LOGOUT"]  # it rehearses first
         expected = settled(sorter)
-    assert [row[0] for row in expected[1]].count("undone") == 4
+    assert [row[0] for row in expected[1]].count("undone") == 6
 
     for step, command in enumerate(commands):
         if re.match("UID (STORE|COPY|EXPUNGE)", command):
