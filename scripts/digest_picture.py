@@ -11,20 +11,19 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
 
 from imapsort.demo import samples
-from imapsort.digest.content import Digest, Item
+from imapsort.digest.content import Digest, Item, Publisher
 from imapsort.digest.render import as_html
 from imapsort.learn.classifiers import Recipe, create
 from imapsort.mail.reader import read
 
-WIDTH, HEIGHT, GAP = 375, 925, 16
+WIDTH, HEIGHT, GAP = 375, 915, 16
 SCALE = 1.5
-KEPT_THERE = "where you keep this sender's mail"
+POSING = "may pose as Choir Office (usually office@choir.example): their name on a new address"
 MORNING = time.mktime((2025, 3, 4, 7, 0, 0, 0, 0, -1))
 QUIET = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --hide-scrollbars""".split()
@@ -42,6 +41,17 @@ def sample_digest() -> Digest:
         arrived = MORNING - chance.randrange(86400)
         return Item(message.sender, "", message.subject, arrived, "Junk", *why, 1)
 
+    impostor = Item(
+        sender="choir.office@post.example",
+        name="Choir Office",
+        subject="Our new bank details",
+        time=MORNING - 3600,
+        folder="Unsure",
+        reason=POSING,
+        probability=None,
+        id=1,
+        is_impostor=True,
+    )
     return Digest(
         account="home",
         address=samples.ADDRESS,
@@ -50,10 +60,14 @@ def sample_digest() -> Digest:
         shadow=False,
         junk_folder="Junk",
         unsure_folder="Unsure",
+        mailings_folder="Mailings",
         provider_junked=[item(samples.GOOD[1], "you know this sender")],
-        set_aside=[item(samples.PITCHES[0])],
-        junked=[item(samples.PHISHING), item(samples.SPAM[0])],
-        filed=[replace(item(samples.NEWSLETTER, KEPT_THERE), folder="Newsletters")],
+        set_aside=[impostor],
+        junked=[item(samples.PHISHING)],
+        mailings=[
+            Publisher("news@garden.example", "The Garden Shop", 1, is_new=True),
+            Publisher("letter@birds.example", "The Bird Letter", 3, is_new=False),
+        ],
         arrived=31,
         corrections=1,
     )
@@ -82,7 +96,9 @@ def photograph(page: str, picture: Path, height: int = HEIGHT) -> None:
             *(["--no-sandbox"] if os.geteuid() == 0 else []),  # it will not start as root otherwise
         ]
         subprocess.run([browser, *QUIET, *options, both.as_uri()], check=True, capture_output=True)
-    Image.open(picture).convert("RGB").quantize(96).save(picture, optimize=True)
+    Image.open(picture).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(
+        picture, optimize=True
+    )
 
 
 if __name__ == "__main__":

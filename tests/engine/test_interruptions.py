@@ -247,7 +247,7 @@ def test_cutting_an_undo_of_each_kind_of_move_after_every_write(busy_day, proxy,
         sorter.ok("undo", "1h", "--yes")
         commands = [each for each in proxy.commands if each != "LOGOUT"]  # it rehearses first
         expected = settled(sorter)
-    assert [row[0] for row in expected[1]].count("undone") == 6
+    assert [row[0] for row in expected[1]].count("undone") == 5
 
     for step, command in enumerate(commands):
         if re.match("UID (STORE|COPY|EXPUNGE)", command):

@@ -22,8 +22,10 @@ from tests.engine.every_move import (
     KEYS,
     close_call,
     from_a_friend,
+    from_a_stranger,
     furnish,
     is_digest,
+    mailing,
     make_digest_due,
     news,
 )
@@ -79,13 +81,13 @@ class World(RuleBasedStateMachine):
     def start_with_some_mail(self, off):
         self.keys -= off
         self.sorter.configure(**dict.fromkeys(off))
-        self.deliver([mail.spam, mail.spam, mail.ham, news, close_call])
+        self.deliver([mail.spam, mail.spam, mail.ham, news, close_call, mailing])
         self.provider_filters(from_a_friend)
         self.make_pass()
 
     @rule(
         kinds=st.lists(
-            st.sampled_from([mail.spam, mail.ham, mail.pitch, news, close_call]),
+            st.sampled_from([mail.spam, mail.ham, mail.pitch, news, close_call, mailing]),
             min_size=1,
             max_size=3,
         )
@@ -93,7 +95,7 @@ class World(RuleBasedStateMachine):
     def deliver(self, kinds):
         self.mail += [Tracked(self.mailbox.deliver(make()), "INBOX") for make in kinds]
 
-    @rule(make=st.sampled_from([mail.spam, from_a_friend]))
+    @rule(make=st.sampled_from([mail.spam, from_a_friend, from_a_stranger]))
     def provider_filters(self, make):
         self.mail.append(Tracked(self.mailbox.deliver(make(), "Junk"), "Junk"))
 
@@ -224,9 +226,11 @@ class World(RuleBasedStateMachine):
         by_key = {
             "unsure": ("INBOX", "Maybe"),
             "file_into": ("INBOX", self.named["filing"]),
+            "mailings": ("INBOX", "Offers"),
             "rescue": ("Junk", "INBOX"),
         }
         live = [("INBOX", "Junk"), *(move for key, move in by_key.items() if key in self.keys)]
+        live += [("Junk", "Maybe")] if {"rescue", "unsure"} <= self.keys else []
         return [] if "mode" in self.keys else live
 
     def labels(self):

@@ -1,5 +1,8 @@
 """A state file that release 0.2.0 wrote, with every feature in use, opens whole."""
 
+import contextlib
+import sqlite3
+
 import pytest
 
 from tests.engine.every_move import is_digest, news
@@ -126,11 +129,35 @@ def test_what_came_back_stays_and_the_old_digest_is_no_mail(sorter):
     assert [folder for name, folder, _ in home.snapshot() if is_digest(name)] == ["INBOX"]
 
 
-def test_the_next_digest_moves_the_old_one_to_trash(sorter):
+@pytest.mark.parametrize(
+    ("change", "folder"),
+    [
+        ("", "Trash"),
+        # No pass had seen it yet.
+        (
+            """UPDATE cursors SET status = NULL,
+                next_uid = (SELECT uid FROM ledger WHERE marks LIKE '%not-mail%')
+                WHERE account = 1 AND role = 'inbox';
+            DELETE FROM ledger WHERE marks LIKE '%not-mail%';
+            UPDATE accounts SET memo = json_set(memo, '$.digest_id', 'ID') WHERE id = 1""",
+            "Trash",
+        ),
+        # It was there before the first pass, and so may be an imitation.
+        (
+            """UPDATE ledger SET steps = '[["inbox","nobody",1,"INBOX"]]'
+            WHERE marks LIKE '%not-mail%'""",
+            "INBOX",
+        ),
+    ],
+    ids=["seen", "unseen", "perhaps an imitation"],
+)
+def test_the_next_digest_moves_the_old_one_to_trash(sorter, change, folder):
     (old,) = [name for name, _, _ in sorter.mailbox.snapshot() if is_digest(name)]
+    with contextlib.closing(sqlite3.connect(sorter.database)) as connection:
+        connection.executescript(change.replace("'ID'", f"'{old.decode().strip('<>')}'"))
     sorter.days_ahead += 8
 
     sorter.run("--account", "home")
 
     digests = {name: folder for name, folder, _ in sorter.mailbox.snapshot() if is_digest(name)}
-    assert (digests.pop(old), list(digests.values())) == ("Trash", ["INBOX"])
+    assert (digests.pop(old), list(digests.values())) == (folder, ["INBOX"])
