@@ -56,7 +56,7 @@ def note_writers(state: State, sightings: Iterable[Sighting]) -> None:
         and download.authenticity is not Authenticity.FORGED
         and not download.automatic
     }
-    state.senders.note_cues(cues_of(people, with_sites=False))
+    state.senders.note_cues(cues_of(people, with_sites=False), lasting=False)
 
 
 def note_contacts(state: State, book: AddressBook, now: float) -> None:

@@ -52,7 +52,7 @@ class History(NamedTuple):
 
     @property
     def always_kept(self) -> bool:
-        return self.kept >= KEPT_TO_BE_A_REGULAR and not self.junked and not self.own
+        return self.kept >= KEPT_TO_BE_A_REGULAR and not self._drags() and not self.own
 
     @property
     def is_endorsed(self) -> bool:
@@ -74,16 +74,22 @@ class History(NamedTuple):
         """Whether an endorsement stands. One drag may be of a phish from a hijacked account."""
         if endorsed_at is None:
             return False
-        since = [kind for when, kind in self.junked if when > endorsed_at]
+        since = self._drags(endorsed_at)
         has_a_past = self.kept > (self.rescued_at is not None)
         if Authenticity.AUTHENTIC in since and not has_a_past:
             return False
-        return len(since) - since.count(Authenticity.FORGED) < JUNKINGS_TO_LOSE_PROTECTION
+        return len(since) < JUNKINGS_TO_LOSE_PROTECTION
 
     def without(self, authenticity: Authenticity) -> "History":
         """Less one of the kept messages."""
         authentic = self.kept_authentic - (authenticity is Authenticity.AUTHENTIC)
         return self._replace(kept=max(self.kept - 1, authentic, 0), kept_authentic=authentic)
+
+    def _drags(self, since: float = 0) -> list[Authenticity]:
+        """Those of mail that may really be theirs. Junking a forgery says nothing about them."""
+        least = Authenticity.AUTHENTIC if self.usually_authentic else Authenticity.UNKNOWN
+        real = (Authenticity.AUTHENTIC, least)
+        return [kind for when, kind in self.junked if when > since and kind in real]
 
 
 def standing(sender: str, authenticity: Authenticity, lists: Lists, history: History) -> Standing:

@@ -149,13 +149,13 @@ class Senders(Table):
     def note_letter(self, message_id: str, written: float) -> None:
         self._run("INSERT OR IGNORE INTO letters VALUES (?1, ?2, ?3)", _hashed(message_id), written)
 
-    def note_cues(self, cues: Iterable[Cue]) -> None:
-        """The first spelling stays, unless it came without a name."""
+    def note_cues(self, cues: Iterable[Cue], *, lasting: bool = True) -> None:
+        """Those that are not `lasting` go with their address's mail. The first name stays."""
         self._run_each(
-            """INSERT INTO cues VALUES (?1, ?2, ?3, ?4, ?5)
-            ON CONFLICT (account, cue, owner) DO UPDATE SET (name, address) = (?4, ?5)
-            WHERE name = ''""",
-            (each._replace(name=each.name[:_MAX_NAME_CHARS]) for each in cues),
+            """INSERT INTO cues VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+            ON CONFLICT (account, cue, owner) DO UPDATE SET name = iif(name = '', ?4, name),
+                (address, lasting) = (?5, ?6) WHERE ?6""",
+            ((*each._replace(name=each.name[:_MAX_NAME_CHARS]), lasting) for each in cues),
         )
 
     def set_contacts(self, cards: Mapping[str, str], now: float) -> None:
@@ -163,6 +163,8 @@ class Senders(Table):
         held = {row[0] for row in self._run("SELECT address FROM contacts WHERE account = ?1")}
         gone = [(address,) for address in held if address not in cards]
         self._run_each("DELETE FROM contacts WHERE account = ?1 AND address = ?2", gone)
+        if gone:
+            self._run("UPDATE cues SET lasting = 0 WHERE account = ?1")  # until noted again
         self._run_each(
             """INSERT INTO contacts VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT (account, address) DO UPDATE SET card = ?5""",
@@ -179,11 +181,11 @@ class Senders(Table):
             MAX_LETTERS,
         )
         self._run(
-            """DELETE FROM cues WHERE account = ?1 AND address NOT IN (
-                SELECT address FROM correspondents WHERE account = ?1
-                UNION ALL SELECT address FROM contacts WHERE account = ?1
-                UNION ALL SELECT sender FROM ledger WHERE account = ?1 AND sender != ''
-            )"""
+            """DELETE FROM cues INDEXED BY passing_cues WHERE account = ?1 AND NOT lasting
+            AND NOT EXISTS (SELECT 1 FROM ledger INDEXED BY speakers
+                WHERE account = ?1 AND speaker = cues.owner AND speaker != '')
+            AND NOT EXISTS (SELECT 1 FROM correspondents
+                WHERE account = ?1 AND address = cues.address)"""
         )
 
 

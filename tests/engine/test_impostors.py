@@ -6,7 +6,7 @@ from imapsort.engine.standing import Standings
 from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.reader import read
 from imapsort.rules.facts import Record
-from tests.support.mail import authentication, ham, many, spam
+from tests.support.mail import authentication, ham, many
 from tests.support.mailbox import SEEN, message_id
 
 ME, CLIENT = "Robin Vale <you@home.example>", "Ann Lee <ann@millbrook.example>"
@@ -91,7 +91,7 @@ def test_impostors_are_told_from_honest_mail(sorter, sent):
 def test_a_sure_impostor_is_junked_and_a_possible_one_set_aside(mailbox, sorter, sent):
     sorter.configure(unsure="Unsure")
     sure, real = ham(sender=SURE[0], on_top=PASS), ham(sender=CLIENT, on_top=PASS)
-    namesake = spam(sender="Ann Lee <lee771@gmail.com>")
+    namesake = ham(sender="Ann Lee <lee771@gmail.com>")
     mailbox.deliver_all([sure, namesake, real])
 
     sorter.run()
@@ -141,3 +141,13 @@ def test_no_bounce_is_called_unsent_where_sent_mail_is_not_kept(mailbox, untrain
     with untrained.state() as state:
         bounce = message("mailer-daemon@far.example | References: <1@bad.example>")
         assert not Standings(state.senders, state.account).ties(bounce).bounces_unsent_mail
+
+
+def test_a_name_goes_when_its_card_does(sorter, sent):
+    (sorter.folder / "book.vcf").write_text("BEGIN:VCARD\nFN:Dad\nEMAIL:dad@gmail.com\nEND:VCARD\n")
+
+    sorter.run()
+
+    with sorter.state() as state:
+        found = state.senders.filed_under(["mum", "dad", "ann lee"])
+    assert sorted(name for name, _ in found) == ["Ann Lee", "Dad"]

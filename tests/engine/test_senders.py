@@ -176,12 +176,14 @@ def test_archiving_the_unsure_folder_protects_nobody(mailbox, sorter, target, is
     assert ("shop@loud.example" in sorter.ok("allow").out) is is_protected
 
 
-def test_one_phish_from_a_hijacked_friend_does_not_end_their_protection(mailbox, where_it_goes):
+def test_junking_a_friends_one_phish_or_forgeries_leaves_them_protected(mailbox, where_it_goes):
     proof = authentication("pass")
     mailbox.deliver(ham(sender=FRIEND, on_top=proof), flags=[SEEN])
+    forgery = mailbox.deliver(spam(sender=FRIEND))
     phish = spam(sender=FRIEND, on_top=proof)
     where_it_goes(phish)
 
     mailbox.drag(phish, to="Junk")
+    mailbox.drag(forgery, to="Junk")
 
     assert where_it_goes(spam(sender=FRIEND, on_top=proof)) == "INBOX"

@@ -26,11 +26,13 @@ CREATE TABLE cues (
     owner TEXT NOT NULL,
     name TEXT NOT NULL,
     address TEXT NOT NULL,
+    lasting INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (account, cue, owner)
 ) WITHOUT ROWID;
 CREATE INDEX speakers ON ledger (account, speaker) WHERE speaker != '';
 CREATE INDEX correspondents_by_speaker ON correspondents (account, speaker);
 CREATE INDEX contacts_by_speaker ON contacts (account, speaker);
+CREATE INDEX passing_cues ON cues (account) WHERE NOT lasting;
 CREATE INDEX cards ON contacts (account, card)
 """
 
@@ -55,7 +57,7 @@ def migrate(connection: sqlite3.Connection) -> None:
     ):
         cues += [(account, cue, site, "", address) for cue in site_cues(address)]
     connection.executemany("UPDATE ledger SET speaker = ? WHERE id = ?", speakers)
-    connection.executemany("INSERT OR IGNORE INTO cues VALUES (?, ?, ?, ?, ?)", cues)
+    connection.executemany("INSERT OR IGNORE INTO cues VALUES (?, ?, ?, ?, ?, 0)", cues)
 
 
 def _message(sender: str, excerpt: bytes | None) -> Message:
