@@ -93,7 +93,7 @@ def decide(case: Case, policy: Policy, *, is_braking: bool = False) -> Decision:
         return _out_of_junk(case, policy)
     if not facts.may_be_moved or (case.arrival and facts.place is not Place.INBOX):
         return _stay("it has been in Junk or been moved before, so it is never moved again")
-    taken, reason = _table(case, is_braking)
+    taken, reason = _table(case, policy, is_braking)
     if taken is _As.SPAM:
         return Decision(Action.MOVED, policy.junk, reason)
     if taken is _As.GOOD:
@@ -103,7 +103,7 @@ def decide(case: Case, policy: Policy, *, is_braking: bool = False) -> Decision:
     return Decision(Action.WARNED if case.assessment.impostor else None, "", reason)
 
 
-def _table(case: Case, is_braking: bool) -> tuple[_As, str]:
+def _table(case: Case, policy: Policy, is_braking: bool) -> tuple[_As, str]:
     """The first row that fits decides."""
     found = case.assessment
     opinion, kinds, is_ended = found.opinion, found.opinion.kinds, found.wish is Wish.ENDED
@@ -116,12 +116,7 @@ def _table(case: Case, is_braking: bool) -> tuple[_As, str]:
     if case.arrival and case.arrival.not_junk_keyword:
         return _As.GOOD, "it is marked as not junk"
     if found.impostor:
-        # A known name shelters no spam, but learned wording alone never junks a namesake.
-        is_doubtful = is_braking or (
-            found.impostor.may_be_namesake and opinion.built_in <= found.limit
-        )
-        is_spam = found.impostor.is_sure or (found.scores_as_spam and not is_doubtful)
-        return _As.SPAM if is_spam else _As.UNSURE, found.impostor.reason
+        return _as_impostor(found, found.impostor, policy, is_braking), found.impostor.reason
     if is_ended and kinds.is_surely_mailing:
         return _As.SPAM, ENDED
     if found.standing.protected:
@@ -139,6 +134,13 @@ def _table(case: Case, is_braking: bool) -> tuple[_As, str]:
     if is_braking:
         return _As.GOOD, "the self-check holds the sorter back"
     return _As.UNSURE, _why(found, "a close call")
+
+
+def _as_impostor(found: Assessment, impostor: Impostor, policy: Policy, is_braking: bool) -> _As:
+    """A possible namesake is set aside. Only plain spam, with nowhere else to go, is junked."""
+    is_plain = found.opinion.built_in > found.limit and not policy.unsure
+    is_spam = found.scores_as_spam and not is_braking and (is_plain or not impostor.may_be_namesake)
+    return _As.SPAM if impostor.is_sure or is_spam else _As.UNSURE
 
 
 def _is_credible(case: Case) -> bool:
@@ -172,7 +174,7 @@ def _filed(case: Case, policy: Policy) -> Decision | None:
 def _out_of_junk(case: Case, policy: Policy) -> Decision:
     """For new mail that the provider put in Junk, with `rescue` on."""
     found, opinion = case.assessment, case.assessment.opinion
-    taken, _ = _table(case, is_braking=False)
+    taken, _ = _table(case, policy, is_braking=False)
     if (
         taken is _As.SPAM
         or found.impostor

@@ -49,8 +49,7 @@ def case(score, kinds=LETTER, proof=AUTHENTIC, *, built_in=None, facts=NEW, **fo
         (case(SPAM, facts=NEW._replace(imported=Label.HAM)), ""),
         # Who speaks
         (case(GOOD, impostor=SURE), "Junk"),
-        (case(SPAM, built_in=CLOSE, impostor=PERHAPS), "Unsure"),
-        (case(SPAM, impostor=PERHAPS), "Junk"),
+        (case(SPAM, impostor=PERHAPS), "Unsure"),
         (case(GOOD, standing=Standing.FORGED_CORRESPONDENT), "Unsure"),
         (case(GOOD, standing=Standing.FORGED_CORRESPONDENT, kept=5), ""),
         (case(GOOD, standing=FRIEND, impostor=PERHAPS), "Unsure"),
@@ -94,6 +93,8 @@ def test_the_table(given, folder):
 def test_without_an_unsure_folder_close_calls_stay_and_an_impostor_is_reported():
     assert decide(case(CLOSE, filing=NEWS), Policy()).action is None
     assert decide(case(GOOD, impostor=PERHAPS), Policy()) == (Action.WARNED, "", PERHAPS.reason)
+    assert decide(case(SPAM, built_in=CLOSE, impostor=PERHAPS), Policy()).action is Action.WARNED
+    assert decide(case(SPAM, impostor=PERHAPS), Policy()).action is Action.MOVED
 
 
 def test_junking_many_regular_senders_stops_the_moves_at_any_pace_until_it_passes():
