@@ -136,7 +136,7 @@ def _table(case: Case, policy: Policy, is_braking: bool) -> tuple[_As, str]:
     return _As.UNSURE, _why(found, "a close call")
 
 
-def _as_impostor(found: Assessment, impostor: Impostor, policy: Policy, is_braking: bool) -> _As:
+def _as_impostor(found: Assessment, impostor: "Impostor", policy: Policy, is_braking: bool) -> _As:
     """A possible namesake is set aside. Only plain spam, with nowhere else to go, is junked."""
     is_plain = found.opinion.built_in > found.limit and not policy.unsure
     is_spam = found.scores_as_spam and not is_braking and (is_plain or not impostor.may_be_namesake)
