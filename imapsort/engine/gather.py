@@ -114,7 +114,8 @@ def uncorrected(
 
 
 def closest_calls(junked: Sequence[Event], limit: int = CLOSE_CALLS) -> list[Event]:
-    scored = [each for each in junked if each.reason not in ON_THE_USERS_WORD]
+    """The lowest scores, among those that were junked for their score."""
+    scored = [it for it in junked if it.reason not in ON_THE_USERS_WORD and not _is_impostor(it)]
     return sorted(scored, key=lambda each: each.score or 0)[:limit]
 
 
@@ -123,8 +124,7 @@ def _is_impostor(event: Event) -> bool:
 
 
 def _close_calls(junked: Sequence[Event], limit: int) -> list[Event]:
-    scored = closest_calls([each for each in junked if not _is_impostor(each)], limit)
-    return [each for each in scored if (each.score or 0) < BEYOND_DOUBT]
+    return [each for each in closest_calls(junked, limit) if (each.score or 0) < BEYOND_DOUBT]
 
 
 def _warnings(state: State, events: Sequence[Event]) -> list[Event]:

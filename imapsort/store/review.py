@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from imapsort.mail.message import Message
-from imapsort.rules.facts import DAY, IN_JUNK, Mark, Place, Record
+from imapsort.rules.facts import IN_JUNK, Mark, Place, Record
 from imapsort.store.ledger import COLUMNS, Records, message_of, record_of
 
 
@@ -35,12 +35,11 @@ class Review(Records):
     def unlearned_in_junk(self, since: float) -> list[Record]:
         """What the provider has put there, and was doubted or spared for its sender's sake.
 
-        It goes by when a pass saw them, since arrival times may be a day out.
+        It goes by when a pass saw them, since arrival times may be days out.
         """
         found = self._select(
-            """arrived > ?2 AND uid IS NOT NULL
-            AND (label = 'spam' AND left_out IN ('doubted', 'real_sender') OR instr(marks, ?3))""",
-            since - DAY,
+            """uid IS NOT NULL
+            AND (label = 'spam' AND left_out IN ('doubted', 'real_sender') OR instr(marks, ?2))""",
             Mark.PROTECTED_SENDER,
         )
         return [

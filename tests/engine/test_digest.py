@@ -144,7 +144,7 @@ def test_it_is_not_learned_by_a_new_state_file_either(mailbox, sorter):
 def test_good_mail_in_junk_is_told_once_though_arrival_times_are_behind(mailbox, sorter):
     mailbox.deliver(ham(subject="Before it"), "Junk")
     sorter.run()
-    mailbox.deliver(ham(subject="After it"), "Junk", days_ago=0.25)
+    mailbox.deliver(ham(subject="After it"), "Junk", days_ago=3)
     sorter.run()
 
     (next_one,) = sorter.json("digest")
