@@ -51,7 +51,7 @@ def test_a_pass_with_nothing_new_does_not_read_the_ledger(filer, digest_due):
 
 
 def test_a_pass_with_nothing_new_imports_nothing_slow(filer):
-    filer.configure(**KEYS, mailings="Mailings")
+    filer.configure(**KEYS)
     filer.run()
     filer.run()
 
