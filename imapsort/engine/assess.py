@@ -56,7 +56,7 @@ def assess(
 ) -> list[Case]:
     """With `before`, the senders stand as they did until that time."""
     from imapsort.engine.drags import Drags  # most passes need no NumPy
-    from imapsort.learn.choose import is_wrongly_junked
+    from imapsort.learn.check import is_wrongly_junked
 
     standings = Standings(state.senders, state.account, before)
     messages = [message for _, message in mail]

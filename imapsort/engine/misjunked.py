@@ -35,7 +35,7 @@ def good_looking_in_junk(state: State, since: float, until: float = math.inf) ->
     ]
     if not mail:
         return []
-    from imapsort.learn.choose import is_wrongly_junked  # most digests need no NumPy
+    from imapsort.learn.check import is_wrongly_junked  # most digests need no NumPy
 
     built_in = classifiers.create(classifiers.Recipe())
     opinions = built_in.assess([it for _, it in mail], [standings.ties(it) for _, it in mail])

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from imapsort.learn import exam, packing
-from imapsort.learn.choose import Assess, Choice, Evidence, choose, speaker_key
+from imapsort.learn.check import Assess, Evidence, speaker_key
+from imapsort.learn.choose import Choice, choose
 from imapsort.learn.classifiers import Caution, Label, Recipe, create, interleave
 from imapsort.learn.exam import Exam
 from imapsort.learn.examples import Basis, Example, LeftOut

@@ -35,6 +35,11 @@ class Speaker(NamedTuple):
     is_carried: bool  # a service sent it for someone else, in a template that many share
 
     @property
+    def is_shared(self) -> bool:
+        """Whether its From address surely speaks for many."""
+        return ">" in self.key
+
+    @property
     def is_whole_service(self) -> bool:
         """Whether the key stands for all who use a service, and not for one party."""
         return self.key.endswith(">")
