@@ -10,7 +10,8 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.utils import parsedate_tz
 
-from imapsort.mail.key_text import body_text, decode, one_line
+from imapsort.mail.key_charsets import decode
+from imapsort.mail.key_text import body_text, one_line
 from imapsort.mail.mime import Part
 
 _FIELD_CHARS = 300

@@ -6,13 +6,11 @@ Like `key`, this is part of the state format. What a person sees is read by `con
 import re
 from collections.abc import Callable
 
-import webencodings
-
 from imapsort.mail import mime
+from imapsort.mail.key_charsets import decode
 from imapsort.mail.mime import Part
 
 _TEXT_BYTES = 5000
-_TAGS = 6000
 
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
@@ -20,11 +18,6 @@ _INVISIBLE = re.compile(
 )
 # Patterns that most runs never need are left for `re` to compile on first use.
 _EMPTY_LINE = rb"(?:\A|(?<=\n)|(?<=\r)(?!\n))(?:\r\n?|\n)"
-_FORMATTING = "(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\\s/>])"
-_BLOCK_TAG = (
-    r"(?i)<(?=/?(?:blockquote|br|center|d[dt]|div|h[1-6r]|li|option|p|pre|t[dhr]|title)[\s/>])"
-)
-_HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i]'
 
 Tree = tuple[Part, list["Tree"]]
 
@@ -39,11 +32,6 @@ def body_text(message: Part, header_text: Callable[[str], str]) -> str:
             tree = (message, [])
     text = one_line(" ".join(_texts(tree, header_text)))
     return text[:_TEXT_BYTES].encode()[:_TEXT_BYTES].decode(errors="ignore")
-
-
-def decode(data: bytes, charset: str) -> str:
-    text: str = webencodings.decode(data, webencodings.lookup(charset) or "utf-8")[0]
-    return text
 
 
 def one_line(text: str) -> str:
@@ -79,25 +67,9 @@ def _texts(tree: Tree, header_text: Callable[[str], str]) -> list[str]:
         return []
     text = decode(part.payload(), part.charset)
     if content_type == "text/html":
-        text = _html_text(text)
+        from imapsort.mail.key_html import html_text  # only mail that was never delivered needs it
+
+        text = html_text(text)
     elif content_type == mime.NESTED_TOO_DEEPLY or content_type.startswith("multipart/"):
         text = mime.without_scaffolding(text)
     return [text] if text.strip() else []
-
-
-def _html_text(html: str) -> str:
-    from selectolax.lexbor import LexborHTMLParser  # slow to import
-
-    if html.count("<") > _TAGS:
-        *pieces, rest = html.split("<", _TAGS)
-        html = "<".join([*pieces, re.sub(r"<[^<>]*>?", " ", rest)])
-    html = re.sub(f"(?i)</{_FORMATTING}", "</span", re.sub(f"(?i)<{_FORMATTING}", "<span", html))
-    page = LexborHTMLParser(re.sub(_BLOCK_TAG, "\n<", html))
-    page.strip_tags(["script", "style"])
-    if page.root is None:
-        return ""
-    everything = page.root.text().strip()
-    hidden = [node for node in page.css(_HIDDEN) if node.tag not in ("html", "body")]
-    for node in reversed(hidden):
-        node.decompose()
-    return (hidden and page.root.text().strip()) or everything

@@ -1,4 +1,4 @@
-"""Made-up messages of many builds, whose keys release 0.1.0 computed (golden_keys.json)."""
+"""Made-up messages of many builds, whose keys a release computed (golden_keys.json)."""
 
 import base64
 from pathlib import Path
@@ -47,6 +47,16 @@ BODIES = {
     "html all hidden": HTML + b"<div hidden>words</div><img src=a>",
     "html out of order": HTML + b"<table><b>a<tr><td>b</td>c</b></table><p><i hidden>d<p>e",
     "html past the tag limit": HTML + b"<br>" * 6100 + b"<div hidden>a &amp; b</div>",
+    "html anchors left open": HTML + b"a<p><a hidden>b<p>c</a>d<a><i hidden><div>e<li>f</a>g",
+    "html tables": HTML + b"a<table hidden>b<td>c<table><tr>d<th hidden>e<td>f</table></table>g",
+    "html lists and forms": HTML + b"<li hidden>a<li>b<form hidden><h1>c</form>d</h2>e<dd>f",
+    "html quirks": HTML + b"a<p hidden>b<table><td>c</table>d",
+    "html without quirks": HTML + b"<!DOCTYPE html>a<p hidden>b<table><td>c</table>d",
+    "html references": HTML + b"&notit; &amp &#x80;&#0;&#1114112;&#xD800;&zz; <!--a--!>b<?c>d</ e>",
+    "html raw text": HTML + b"<xmp>&lt;<u></xmp><textarea>\n&lt;</textarea><template>a</template>",
+    "html frames": HTML + b"<title>a</title><frameset>b<noframes>c</noframes></frameset>d",
+    "html with svg": HTML + b"<svg><g hidden/><title>a</title><![CDATA[b]]><g hidden>c<p>d",
+    "user-defined charset": TEXT % b"x-user-defined" + b"caf\xe9",
     "long html": HTML + b"<td>word</td>" * 1500,
     "alternatives": multipart([b"\r\nplain", HTML + b"<p>rich"], b"alternative"),
     "empty last alternative": multipart([b"\r\nplain", HTML + b"<img src=a>"], b"alternative"),

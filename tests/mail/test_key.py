@@ -1,6 +1,8 @@
 """Keys are part of the state format. A failure here is never mended by changing the golden keys."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,7 @@ SAMPLES = samples()
 
 
 @pytest.mark.parametrize("name", SAMPLES | GOLDEN)
-def test_the_key_is_the_one_that_the_first_release_gave(name):
+def test_the_key_is_the_one_that_a_release_gave(name):
     assert read(SAMPLES[name]).key.hex() == GOLDEN[name]
 
 
@@ -39,3 +41,14 @@ def test_each_field_changes_the_key(field):
 
 def test_without_a_received_line_the_text_is_part_of_the_key():
     assert read(b"Subject: a\r\n\r\none").key != read(b"Subject: a\r\n\r\ntwo").key
+
+
+def test_no_library_takes_part_in_a_key():
+    code = (
+        "import sys; before = {*sys.modules}; from imapsort.mail import key, key_html, parameters; "
+        "print(*{name.partition('.')[0] for name in {*sys.modules} - before})"
+    )
+
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+    assert set(imported) - sys.stdlib_module_names == {"imapsort"}
