@@ -39,7 +39,8 @@ def _say(account: Account, found: Sources, period: str) -> None:
     received = output.count(sum(each.received for each in found.sources), "mailing")
     senders = output.count(len(found.sources), "sender")
     unopened = sum(not each.opened for each in found.sources)
-    output.say(f"{account.name}: {received} from {senders} {period}; {unopened:,} never opened.")
+    never = f" From {unopened:,} of them, none was opened." if unopened else ""
+    output.say(f"{account.name}: {received} from {senders} {period}.{never}")
     rows = [
         [each.address, each.name, f"{each.received:,}", f"{each.opened:,}", each.goes_to]
         for each in found.sources
