@@ -5,7 +5,8 @@ Many clients drop the style sheet, so it holds only the dark colours.
 
 from html import escape
 
-from imapsort.digest.outline import Outline, Row, Section, Tally
+from imapsort.digest.outline import Outline
+from imapsort.digest.sections import Row, Section, Tally
 
 # By class: the property, and its value in light and in dark.
 _COLOURS = {

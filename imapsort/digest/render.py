@@ -6,8 +6,9 @@ from email.policy import SMTP
 from email.utils import formatdate
 
 from imapsort.digest.content import Digest
-from imapsort.digest.outline import Row, Section, Tally, outline
+from imapsort.digest.outline import outline
 from imapsort.digest.page import page
+from imapsort.digest.sections import Row, Section, Tally
 
 # Under a name that can never exist (RFC 2606), so that a reply reaches no one.
 SENDER = "imapsort <digest@imapsort.invalid>"

@@ -7,8 +7,9 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from imapsort.digest.content import Digest, Item, Publisher
-from imapsort.digest.outline import MAX_JUNKED, MAX_PUBLISHERS, MAX_TO_CHECK, MAX_TROUBLES
+from imapsort.digest.outline import MAX_TROUBLES
 from imapsort.digest.render import as_html, as_message, as_text
+from imapsort.digest.sections import MAX_JUNKED, MAX_PUBLISHERS, MAX_TO_CHECK
 from tests.digest.test_harmless import LINK
 
 NOON = 1741089600.0

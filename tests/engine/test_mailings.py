@@ -173,6 +173,7 @@ def test_the_command_lists_the_never_opened_first_and_where_each_goes(mailbox, f
     shop, club = mailbox.deliver_all([mailing(), mailing(), mailing()]), mailing(CLUB)
     mailbox.deliver_all([club, ham(), spam()])
     fresh.run()
+    fresh.run()  # which sees them land, and never looks at them again
     mailbox.mark(shop[0], SEEN)
     mailbox.drag(club, to="INBOX")
     before = mailbox.snapshot()
