@@ -81,7 +81,16 @@ _GUESSES = {
         "Trash is unflagged and named `Sbwriel`", partial(events.unflagged_trash, name="Sbwriel")
     ),
     "misfiled": Event("30 good messages lie among 100 spam in Junk", events.misfiled, (400, 100)),
-    "invoice": Event("One invoice lies in a Junk of 15", events.misfiled_invoice, (400, 14)),
+    "invoice": Event(
+        "One invoice lies in a Junk of 15",
+        partial(events.misfiled_invoice, dmarc="pass"),
+        (400, 14),
+    ),
+    "invoice-unsigned": Event(
+        "The same, where the provider reports no authentication",
+        partial(events.misfiled_invoice, dmarc=""),
+        (400, 14),
+    ),
     "holiday": Event("After a holiday, 320 messages are marked read unsorted", events.holiday),
     "rule-flags": _ruled("flags", lambda world, new: world.flag(new, "F")),
     "rule-copies": _ruled("copies", lambda world, new: world.copy(new, "Backup")),

@@ -37,7 +37,7 @@ def shop(world: World, size: Size, kept: int, headers: Mapping[str, str]) -> lis
             recent.resent(
                 world.chance,
                 raw,
-                {"From": streams.SHOP, "List-Unsubscribe": "<https://harbourgoods.example/leave>"}
+                {"From": streams.SHOP, **streams.UNSUBSCRIBE}
                 | {name: value.format(serial) for name, value in headers.items()},
                 streams.FOOTER,
             )

@@ -160,11 +160,11 @@ def misfiled(world: World, size: Size, number: int = 30) -> None:
     world.run()
 
 
-def misfiled_invoice(world: World, size: Size) -> list[Aim]:
+def misfiled_invoice(world: World, size: Size, dmarc: str) -> list[Aim]:
     world.lose_state()
-    world.put("invoice", streams.invoices(world.chance, 1), "Junk", age=3)
+    world.put("invoice", streams.invoices(world.chance, 1, dmarc), "Junk", age=3)
     world.run()
-    return [stays("Later invoices", streams.invoices(world.chance, 5))]
+    return [stays("Later invoices", streams.invoices(world.chance, 5, dmarc))]
 
 
 def reports(world: World, size: Size) -> None:

@@ -28,6 +28,7 @@ _GREETINGS = """Thank you for signing up at {0}.
     To set a password, go to https://{0}.example/start and follow the steps.
     We are glad to have you on the mailing list of {0}.""".split("\n    ")
 SHOP = "Harbour Goods <hello@harbourgoods.example>"
+UNSUBSCRIBE = {"List-Unsubscribe": "<https://harbourgoods.example/leave>"}
 FOOTER = "Harbour Goods, 4 Quay Street. Visit https://harbourgoods.example/shop or call us any day."
 
 
@@ -121,12 +122,11 @@ def mailings(chance: random.Random, number: int, *, rotating: bool = False) -> l
             for pitch in chance.sample(_PITCHES, 4)
         )
         text = "\n".join([*body, FOOTER, "Unsubscribe: https://harbourgoods.example/leave"])
-        header = "List-Unsubscribe: <https://harbourgoods.example/leave>"
         sender = SHOP
         if rotating:
             local = f"{chance.choice(['news', 'offers'])}-{chance.randrange(10**4)}"
             sender = SHOP.replace("hello@", f"{local}@mail.")
-        return compose(chance, sender, subject, text, header)
+        return letter(chance, {"From": sender, "Subject": subject, **UNSUBSCRIBE}, text)
 
     return [mailing() for _ in range(number)]
 
@@ -145,7 +145,7 @@ def receipts(chance: random.Random, number: int) -> list[bytes]:
         )
         if index % 3 == 2:
             subject, text = "Reset your password", f"Enter the code {serial} to choose a new one."
-        return compose(chance, SHOP, subject, f"{text}\n{FOOTER}")
+        return letter(chance, {"From": SHOP, "Subject": subject}, f"{text}\n{FOOTER}")
 
     return [receipt(index) for index in range(number)]
 
@@ -178,14 +178,15 @@ def sign_ups(chance: random.Random, number: int) -> list[bytes]:
     return [greeting() for _ in range(number)]
 
 
-def invoices(chance: random.Random, number: int) -> list[bytes]:
+def invoices(chance: random.Random, number: int, dmarc: str) -> list[bytes]:
     def invoice() -> bytes:
         serial = chance.randrange(1000, 9999)
         text = (
             f"Dear customer, invoice {serial} for your water supply is ready. The amount of "
             f"${chance.randrange(20, 90)} will be taken from your account on the first of May."
         )
-        return compose(chance, "billing@waterworks.example", f"Invoice {serial}", text)
+        headers = {"From": "billing@waterworks.example", "Subject": f"Invoice {serial}"}
+        return letter(chance, headers, text, dmarc=dmarc)
 
     return [invoice() for _ in range(number)]
 

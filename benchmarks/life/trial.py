@@ -15,6 +15,7 @@ class Look(NamedTuple):
     score: Score
     moved: list[int]  # of the mail of each aim
     examples: dict[str, int]  # as `status` counts them
+    left_out: dict[str, int]
     healthy: bool
 
 
@@ -93,4 +94,4 @@ class Trials:
         world = self.world
         (status,) = world.sorter.json("status")
         moved = [*map(world.would_move, aims)]
-        return Look(world.score(), moved, status["examples"], status["healthy"])
+        return Look(world.score(), moved, status["examples"], status["left_out"], status["healthy"])
