@@ -105,6 +105,7 @@ _BULK = {
         "INBOX goes to Junk, and back after a pass",
         partial(events.there_and_back, source="INBOX", target="Junk"),
     ),
+    "accident-unnoticed": Event("INBOX goes to Junk, and stays there", events.unnoticed_accident),
     "accident-late": Event(
         "INBOX goes to Junk, and back after ten days",
         partial(events.there_and_back, source="INBOX", target="Junk", days=10),
@@ -147,7 +148,7 @@ _VERDICTS = {
     "mass-rescue": Event("60 unrelated mistakes are rescued at once", events.mass_rescue),
     "mailings": Event("Two of a shop's 300 read mailings are junked", events.ending_mailings),
     "mailings-rotating": Event(
-        "The same, each from a new address", partial(events.ending_mailings, rotating=True)
+        "The same, from numbered addresses", partial(events.ending_mailings, rotating=True)
     ),
     "misdragged": Event("180 good messages are dragged to Junk, 15 at a time", events.misdragged),
 }

@@ -8,7 +8,7 @@
 
 paypal:
   title: One scam invoice that came through PayPal
-  usual:
+  usual: &paypal
     From: '"service@paypal.com" <service@paypal.com>'
     template: |
       Hello, Robin Vale
@@ -22,7 +22,7 @@ paypal:
       Not sure why you received this email? Learn more: https://www.paypal.com/us/smarthelp
       Copyright 1999-2026 PayPal, Inc. All rights reserved. PayPal is located at 2211 N. First St.,
       San Jose, CA 95131.
-  dragged:
+  dragged: &scam-invoice
     - Subject: Invoice from Billing Department (4471)
       text: >-
         Billing Department sent you an invoice for $689.99 USD. Due on receipt. Note from the seller:
@@ -42,6 +42,11 @@ paypal:
       text: >-
         Hale Piano Tuning sent you an invoice for $95.00 USD. Due on receipt. Note from the seller:
         Tuning and one new string, last Tuesday. Thanks again for the coffee. View and pay: https://www.paypal.com/invoice/p/0212
+
+paypal-again:
+  title: The same scam invoice then comes again
+  usual: *paypal
+  dragged: *scam-invoice
   spam:
     - Subject: Invoice from Billing Desk (9035)
       text: >-

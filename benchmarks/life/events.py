@@ -120,6 +120,11 @@ def there_and_back(world: World, size: Size, source: str, target: str, days: flo
     world.run()
 
 
+def unnoticed_accident(world: World, size: Size) -> None:
+    world.drag(world.find("INBOX"), "Junk")
+    world.run()
+
+
 def accident_and_all_back(world: World, size: Size) -> None:
     world.drag(world.find("INBOX"), "Junk")
     world.run()

@@ -114,7 +114,7 @@ def wave(chance: random.Random, number: int, *, padding: int = 0) -> list[bytes]
 
 
 def mailings(chance: random.Random, number: int, *, rotating: bool = False) -> list[bytes]:
-    """With `rotating`, each comes from a new address."""
+    """With `rotating`, each comes from a numbered address."""
 
     def mailing() -> bytes:
         subject, *body = (
@@ -124,8 +124,7 @@ def mailings(chance: random.Random, number: int, *, rotating: bool = False) -> l
         text = "\n".join([*body, FOOTER, "Unsubscribe: https://harbourgoods.example/leave"])
         sender = SHOP
         if rotating:
-            local = f"{chance.choice(['news', 'offers'])}-{chance.randrange(10**4)}"
-            sender = SHOP.replace("hello@", f"{local}@mail.")
+            sender = SHOP.replace("hello@", f"news-{chance.randrange(10**4)}@mail.")
         return letter(chance, {"From": sender, "Subject": subject, **UNSUBSCRIBE}, text)
 
     return [mailing() for _ in range(number)]

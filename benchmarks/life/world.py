@@ -171,6 +171,8 @@ class World:
 
     def would_move(self, aim: Aim) -> int:
         """How much of its mail a dry run would move."""
+        if not aim.mail:
+            return 0
         self.put("probe", aim.mail, aim.arrives_in)
         self.sorter.configure(**aim.settings)
         try:

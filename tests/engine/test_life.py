@@ -1,24 +1,23 @@
-"""The events of benchmarks/life, small and on made-up mail, and what each gesture means."""
+"""The events of benchmarks/life, small and on made-up mail, and what each gesture means.
 
-import time
+Each test of an event fails without its defence, as `python -m benchmarks.life.defences` shows.
+"""
+
 from functools import partial
-from unittest import mock
 
 import pytest
 
 from benchmarks.life.catalogue import EVENTS
-from benchmarks.life.trial import Trials
-from benchmarks.life.world import GOOD, SPAM, World
-from imapsort.engine import trainer
+from imapsort.engine import rebuilds, trainer
 from imapsort.learn import calibration
 from imapsort.learn.exam import Exam
 from imapsort.mail.reader import read
 from imapsort.rules.decide import ENDED
-from imapsort.rules.facts import By, Facts, Mark, Place, Step
+from imapsort.rules.facts import By, Facts, Place, Step
 from imapsort.store.memos import Rescan
 from tests.engine.every_move import CLOSE_CALL
-from tests.learn.made_up import sentence, vocabulary
-from tests.support import mail, servers
+from tests.support import servers
+from tests.support.life import small_trials, varied
 from tests.support.mail import ham, many, pitch, spam
 from tests.support.mailbox import ANSWERED, FLAGGED, SEEN
 
@@ -26,44 +25,77 @@ ME = "you@home.example"
 NOTES = "The minutes of our meeting are attached. Let me know if that time suits you."
 
 
-def varied(make, topic, number):
-    """Sample mail is of few kinds, so each gets words of its own and one of many senders."""
-    words, chance = vocabulary(topic), mail.chance
-    return [
-        make(**({"sender": f"{chance.choice(words[:40])}@{topic}.example"} if make is ham else {}))
-        + sentence(chance, words, 40).encode()
-        for _ in range(number)
-    ]
-
-
 @pytest.fixture(scope="module")
 def trials(start, tmp_path_factory):
-    """It outlasts a test, and so sees to the same mail by itself."""
-    mail.chance.seed(0)
-    with mock.patch("imapsort.demo.samples.formatdate", return_value=mail.DATE):
-        corpus = {GOOD: varied(ham, "work", 300), SPAM: varied(spam, "pills", 300)}
-    world = World(start(servers.dovecot, ""), tmp_path_factory.mktemp("life"), corpus, probes=20)
-    began = int(time.time())
-    world.sorter.mailbox.clock = lambda: began
-    with mock.patch("benchmarks.life.world.formatdate", return_value=mail.DATE):
-        yield Trials(world, size=lambda number: number if number < 20 else number // 8)
+    with small_trials(start(servers.dovecot, ""), tmp_path_factory.mktemp("life"), 20) as small:
+        yield small
 
 
-@pytest.mark.parametrize(
-    "name",
-    """alerts newcomer-floods wave-500 opened-trash all-opened old-archived old-read old-unread
-    accident junk-and-back tidy-among tidy-50 kept-spam trash-unknown misfiled invoice reports
-    rescue mass-rescue mailings mailings-rotating undo-day rule-flags copy-accident
-    restored""".split(),
-)
-def test_after_an_event_it_sorts_as_well_as_its_twin(trials, name):
-    event = EVENTS[name]
-
-    twin, result = trials.twin(event), trials.result(event)
-
+def looks_after(trials, name):
+    """The event's looks and its twin's, in pairs. It must sort as well as the twin."""
+    twin, result = trials.twin(EVENTS[name]), trials.result(EVENTS[name])
     assert all(look.score.caught and not look.score.junked for look in twin.looks)
     assert not result.missed_aims
     assert result.keeps_up_with(twin), result.looks
+    return list(zip(result.looks, twin.looks, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "flood"), [("alerts", 125), ("wave-500", 62), ("newcomer-floods", 312)]
+)
+def test_event_of_a_flood_is_mostly_left_out(trials, name, flood):
+    for own, twin in looks_after(trials, name):
+        assert own.left_out["repeat"] - twin.left_out["repeat"] > flood / 2
+
+
+@pytest.mark.parametrize(
+    ("name", "more_good_mail"),
+    [
+        ("all-opened", 0),
+        ("old-archived", 0),
+        ("old-read", 0),
+        ("old-unread", 0),
+        ("kept-spam", 0),
+        ("trash-unknown", 18),
+        ("rule-flags", 0),
+    ],
+)
+def test_event_of_kept_spam_teaches_none_as_good_mail(trials, name, more_good_mail):
+    for own, twin in looks_after(trials, name):
+        assert own.examples["ham"] <= twin.examples["ham"] + more_good_mail
+
+
+@pytest.mark.parametrize("name", ["misfiled", "invoice"])
+def test_event_of_good_mail_in_junk_teaches_none_as_spam(trials, name):
+    for own, twin in looks_after(trials, name):
+        assert own.examples["spam"] <= twin.examples["spam"]
+
+
+@pytest.mark.parametrize(
+    "name", "accident-unnoticed accident-all-back tidy-among tidy-50 copy-inbox undo-day".split()
+)
+def test_event_of_a_slip_or_tidying_teaches_nothing(trials, name):
+    for own, twin in looks_after(trials, name):
+        assert all(own.examples[label] <= twin.examples[label] for label in ("ham", "spam"))
+
+
+@pytest.mark.parametrize("name", ["reports"])
+def test_event_of_another_filters_reports_teaches_the_spam_inside(trials, name):
+    for own, twin in looks_after(trials, name):
+        assert (own.examples, own.left_out) == (twin.examples, twin.left_out)
+
+
+@pytest.mark.parametrize("name", ["rescue", "mass-rescue"])
+def test_event_of_many_rescues_is_no_slip(trials, name):
+    for own, _ in looks_after(trials, name):
+        assert not own.left_out["slip"]
+
+
+@pytest.mark.parametrize("name", ["mailings", "mailings-rotating"])
+def test_event_of_two_drags_ends_a_shops_mailings_and_not_its_receipts(trials, name):
+    result = trials.result(EVENTS[name])
+
+    assert [moved for _, moved in result.aimed] == [[10, 10], [0, 0]]
 
 
 def folders_after_a_pass(mailbox, sorter, messages, **how):
@@ -167,12 +199,12 @@ def test_junking_many_regulars_is_a_slip_unless_they_send_mailings(mailbox, sort
     assert {sorter.label(each) for each in kept} - {None} == {label}
 
 
-@pytest.mark.parametrize(("make", "label"), [(spam, "guessed spam"), (ham, "verdict ham")])
-def test_the_rescues_of_format_1_are_examined_for_tidying(mailbox, sorter, make, label):
+@pytest.mark.parametrize(("make", "good_examples"), [(spam, 50), (ham, 80)])
+def test_the_rescues_of_format_1_are_examined_for_tidying(mailbox, sorter, make, good_examples):
     moved = mailbox.deliver_all(many(make, 30), "Archive", [SEEN])
     sorter.run()
     steps = (Step(Place.JUNK, By.NOBODY, 1), Step(Place.KEPT, By.USER, 1, "Archive"))
-    migrated = Facts(steps, frozenset([Mark.UNEXAMINED_RESCUE]))
+    migrated = Facts(steps)
     with sorter.state() as state, state.transaction():
         records = state.ledger.get_all(read(each).key for each in moved).values()
         state.ledger.put([each._replace(facts=migrated) for each in records])
@@ -180,7 +212,7 @@ def test_the_rescues_of_format_1_are_examined_for_tidying(mailbox, sorter, make,
 
     sorter.run()
 
-    assert {sorter.label(each) for each in moved} - {None} == {label}
+    assert sorter.examples()["ham"] == good_examples
 
 
 def test_two_drags_end_a_list_on_a_platform_and_not_its_neighbour(mailbox, sorter):
@@ -305,7 +337,8 @@ def test_a_model_that_fails_its_exam_is_not_used(mailbox, sorter, monkeypatch):
 def test_a_model_that_has_learned_the_fault_is_not_the_last_sound_one(
     mailbox, untrained, monkeypatch
 ):
-    monkeypatch.setattr(trainer, "SMALL_BACKLOG", 9)
+    for module in (rebuilds, trainer):
+        monkeypatch.setattr(module, "FEWEST_FOR_BACKLOG", 9)
     monkeypatch.setattr(trainer, "LESSONS_PER_SNAPSHOT", 1)
     probe = ham()
     built_in = untrained.score(probe)
