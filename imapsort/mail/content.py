@@ -49,6 +49,7 @@ class Content:
     anchors: list[tuple[str, str]] = field(default_factory=list)  # target and label
     images: list[str] = field(default_factory=list)
     chars: int = 0
+    pages: int = 0  # of HTML, that have been read
 
 
 def tree_of(part: Part) -> Node:
@@ -110,7 +111,8 @@ def _read_text(node: Node, into: Content) -> None:
     if node.content_type == "text/html":
         from imapsort.mail.markup import read_html  # slow to import
 
-        page = read_html(text)
+        page = read_html(text, is_first=not into.pages)
+        into.pages += 1
         into.anchors += page.anchors
         into.images += page.images
         into.hidden += page.hidden

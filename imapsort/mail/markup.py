@@ -13,8 +13,9 @@ from imapsort.mail.sheets import Sheets
 # Building the tree takes time quadratic in its depth.
 MAX_TAGS = 6000
 # The HTML standard has a parser copy unclosed formatting tags into every later paragraph, which
-# can make millions of nodes. Where that could cost much, they are renamed to tags without the rule.
-MAX_TAGS_TIMES_CHARS = 12_000_000
+# can make millions of nodes. So they are renamed to tags without the rule, unless the page is the
+# first of its message and within both of these limits.
+MAX_TAGS_TO_COPY, MAX_TAGS_TIMES_CHARS = 600, 12_000_000
 PIECES_OF_A_LABEL = 30
 
 _FORMATTING = r"(?=(?i:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])"
@@ -40,8 +41,8 @@ class Page:
     images: list[str] = field(default_factory=list)
 
 
-def read_html(html: str) -> Page:
-    html, rest = _within_limits(html)
+def read_html(html: str, *, is_first: bool) -> Page:
+    html, rest = _within_limits(html, is_first)
     tree = LexborHTMLParser(html)
     page = Page()
     if tree.root:
@@ -51,13 +52,13 @@ def read_html(html: str) -> Page:
     return page
 
 
-def _within_limits(html: str) -> tuple[str, str]:
+def _within_limits(html: str, is_first: bool) -> tuple[str, str]:
     """What can be parsed, and the bare text of the rest: padding with tags hides nothing."""
     tags, rest = html.count("<"), ""
     if tags > MAX_TAGS:
         *pieces, rest = html.split("<", MAX_TAGS)
         html, rest = "<".join(pieces), re.sub(r"<[^<>]*>?", " ", "<" + rest)
-    if tags * len(html) > MAX_TAGS_TIMES_CHARS:
+    if not is_first or tags > MAX_TAGS_TO_COPY or tags * len(html) > MAX_TAGS_TIMES_CHARS:
         html = re.sub(f"</{_FORMATTING}", "</x-", re.sub(f"<{_FORMATTING}", "<x-", html))
     return html, rest
 

@@ -50,6 +50,10 @@ ODD = {
     "reopened tags": lambda: (
         HTML + b"<p>" + b"".join(b"<b id=%d>" % n for n in range(3000)) + b"<p> " * 3000 + WORDS
     ),
+    "reopened tags in many parts": lambda: multipart(
+        [HTML + b"<p>" + b"".join(b"<b %x>" % n for n in range(700)) + b"<p> " * 800] * 14
+        + [HTML + WORDS]
+    ),
     "reopened link": lambda: (
         b"Received: by a\r\n"
         + HTML
