@@ -4,7 +4,6 @@ No such message is known. But one that crashed or stalled the reader would stop 
 """
 
 import contextlib
-import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
 
@@ -58,6 +57,8 @@ def problems(known: FatalMail, now: float) -> list[str]:
 
 
 def _mark_of(raw: bytes) -> bytes:
+    import hashlib  # a pass with nothing new does without
+
     header = raw[:IDENTIFYING_BYTES].partition(b"\r\n\r\n")[0]
     return hashlib.blake2b(header, digest_size=MARK_BYTES).digest()
 
