@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import imapsort
-from benchmarks import corpus, isbg, watching
+from benchmarks import address_books, corpus, isbg, watching
 from benchmarks.bogofilter import Bogofilter
 from benchmarks.meters import SLOW_LINE, Cost, counting_relay, measure, median
 from benchmarks.report import heading, row
@@ -28,6 +28,8 @@ EVERY_FEATURE = {
     "contacts": "people.vcf",
     "share": "all",
     "file_into": ["Archive"],
+    "mailings": "Mailings",
+    "digest_at": "07:00",
 }
 
 
@@ -123,6 +125,36 @@ class Benchmark:
                 f"`{words[0]}` {' '.join(map(str, words[1:2])) * (words[-1] != file)}",
                 " / ".join(map(str, costs)),
             )
+
+    def features(self) -> None:
+        """With every feature on: 300 old and 100 new messages, then ten times as many."""
+        small, large = (self._features_at(scale) for scale in (1, 10))
+        for title in small:
+            row(title, f"{small[title]} / {large[title]}")
+
+    def _features_at(self, scale: int) -> dict[str, Cost]:
+        rig, costs = self._rig(), {}
+        rig.fill(200 * scale, 100 * scale)
+        rig.sorter.configure(**EVERY_FEATURE | {"contacts": None})
+        costs["First pass"] = rig.run()
+        for name, write in ("people.vcf", address_books.vcard), ("people.csv", address_books.csv):
+            write(rig.sorter.folder / name, 2000 * scale)
+            rig.sorter.configure(contacts=name)
+            costs[f"Reading {name}, of 2,000 / 20,000 contacts"] = rig.run()
+        costs["Nothing new"] = rig.run()
+        rig.put(self._thousand[: 100 * scale])
+        costs["100 / 1,000 new, with mailings"] = rig.run()
+        rig.run()
+        rig.put(self._new[-1:])
+        costs["One new message"] = rig.run()
+        for words in ["mailings"], ["digest"], ["status"], ["log", "--search", "e"]:
+            costs[f"`{' '.join(words)}`"] = measure(rig.command(*words))
+        stayed = [
+            each for each in rig.sorter.json("log", "--search", "e") if each["action"] == "stayed"
+        ]
+        costs["`junk ID`"] = measure(rig.command("junk", stayed[-1]["id"]))
+        costs["`backup`"] = measure(rig.command("backup", rig.sorter.folder / "backup"))
+        return costs
 
     def drags(self) -> None:
         costs = []
@@ -255,6 +287,13 @@ class Benchmark:
 
     def growth(self) -> None:
         watching.growth(self._full, self._new)
+
+    def weeks(self) -> None:
+        rig = self._rig()
+        rig.fill(200, 100)
+        rig.sorter.configure(unsure="Unsure", mailings="Mailings", digest="daily")
+        rig.run()
+        watching.weeks(rig, self._new + self._old, 12)
 
 
 CASES = [name for name in vars(Benchmark) if not name.startswith("_")]

@@ -3,6 +3,8 @@
 import itertools
 import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from email.utils import formatdate
@@ -11,9 +13,19 @@ from benchmarks.corpus import Sample
 from benchmarks.meters import cpu_seconds_of, megabytes_of
 from benchmarks.report import row
 from benchmarks.rig import Rig
-from tests.support.mailbox import Mailbox
+from tests.support.mailbox import DAY, Mailbox
 from tests.support.proxy import Proxy
 from tests.support.sorter import account_settings, eventually
+
+# `imapsort`, on a clock that is ahead by the number of days in a file.
+_DAYS_AHEAD = """
+import pathlib, sys, time
+from imapsort.cli import main, watch
+days, real = pathlib.Path(sys.argv.pop(1)), time.time
+time.time = lambda: real() + days.stat().st_size * 86400
+watch.TRIM_SECONDS = 0  # as a day has time for
+main.launch()
+"""
 
 
 def latency(title: str, rig: Rig, spam: Sequence[Sample]) -> None:
@@ -98,3 +110,33 @@ def growth(rig: Rig, samples: Sequence[Sample]) -> None:
         f"{', '.join(f'{size:.0f}' for size in medians)} MB; "
         f"{descriptors[0]} descriptors at first, {descriptors[-1]} at last",
     )
+
+
+def weeks(rig: Rig, samples: Sequence[Sample], number: int, a_day: int = 30) -> None:
+    """Memory at rest as days go by, each with new mail, a digest and a rebuild of the models."""
+    days, mail, sizes = rig.sorter.folder / "days", itertools.cycle(samples), []
+    days.touch()
+    command = [sys.executable, "-c", _DAYS_AHEAD, days, *rig.command("watch")[1:]]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            for day in range(1, 7 * number + 1):
+                days.write_bytes(b"." * day)
+                today = list(itertools.islice(mail, a_day))
+                rig.put([each for each in today if each.is_spam], age=-day * DAY)
+                rig.put([each for each in today if not each.is_spam], flags="S", age=-day * DAY)
+                _wait_for_rest(process.pid)
+                sizes.append(megabytes_of(process.pid))
+        finally:
+            process.kill()
+    medians = (statistics.median(sizes[start : start + 7]) for start in range(0, len(sizes), 7))
+    row(
+        f"`watch`: in each week of {a_day} messages a day",
+        f"{', '.join(f'{size:.0f}' for size in medians)} MB",
+    )
+
+
+def _wait_for_rest(pid: int) -> None:
+    before = -1.0
+    while (used := cpu_seconds_of(pid)) > before + 0.02:
+        before = used
+        time.sleep(1.2)
