@@ -9,6 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from imapsort.mail.decoding import in_paragraphs
+
 Anchor = tuple[str, str]  # target and label
 
 MAX_BANNER_CHARS = 600
@@ -20,7 +22,7 @@ MOST_SENTENCES = 4
 WORDS_OF_A_LABEL = 4
 
 _TAG = r"[\[(*{<【]++[^\])*}>】]{1,30}+[\])*}>】]++:?"
-_SENTENCE = r"(?:[^.!:;。！：]|[.!:;](?=[^ .!]))*+[.!:;。！：]*+"
+_SENTENCE = r"\s*+(?:[^\n.!:;。！：]|[.!:;](?=[^\s.!]))*+[.!:;。！：]*+"
 # Stems, in lower case.
 _OUTSIDE = (
     "extern|estern|outside|au(?:ß|ss)erhalb|extérieur|en dehors|fuera de|fora d|buiten|utanför"
@@ -62,13 +64,19 @@ def subject_without_tags(subject: str, known: Iterable[str]) -> str:
     return _FILTER_TAG.sub("", subject if bare == subject else " ".join(bare.split()))
 
 
-def without_banner(text: str, anchors: list[Anchor]) -> tuple[str, list[Anchor]]:
-    """A line of text and its links, less a banner of the usual kind."""
+def without_banner(text: str, opening: str, anchors: list[Anchor]) -> tuple[str, list[Anchor]]:
+    """A line of text and its links, less a banner of the usual kind.
+
+    `opening` is the text's start with its paragraphs, since a banner may end without a full stop.
+    """
+    start = 0
     if anchors and anchors[0][0] == _FIRST_CONTACT:
         (_, label), *anchors = anchors
         if (at := text.find(label, 0, MAX_BANNER_CHARS // 2)) > 0:
-            text = text[at + len(label) :].lstrip()
-    return text[_warning_length(text[:MAX_BANNER_CHARS]) :].lstrip(), anchors
+            start = at + len(label)
+    if _SAYS_OUTSIDE.search(text[start : start + MAX_BANNER_CHARS // 3].lower()):
+        start += _warning_length(in_paragraphs(opening)[start : start + MAX_BANNER_CHARS])
+    return text[start:].lstrip(), anchors
 
 
 def less_known(text: str, known: Sequence[str]) -> str:
@@ -114,15 +122,13 @@ def _is_label(text: str) -> bool:
 
 def _warning_length(start: str) -> int:
     """How much of a text's start says that the mail came from outside, and to take care."""
-    if not _SAYS_OUTSIDE.search(start[: MAX_BANNER_CHARS // 3].lower()):
-        return 0
-    tag = re.match(_TAG, start)
+    tag = re.match(rf"\s*+{_TAG}", start)
     length = tag.end() if tag and _is_label(tag[0]) else 0
     said: set[str] = set()
     for found in itertools.islice(re.compile(_SENTENCE).finditer(start, length), MOST_SENTENCES):
         if found.end() == MAX_BANNER_CHARS or not (says := _topics(found[0].lower())):
             break
-        said |= says
+        said |= {_OUTSIDE, _WARNING} if _OUTSIDE in said & says else says  # to repeat is to warn
         if said == {_OUTSIDE, _WARNING}:
             length = found.end()
     return length

@@ -48,6 +48,7 @@ class Content:
     hidden: list[str] = field(default_factory=list)
     anchors: list[tuple[str, str]] = field(default_factory=list)  # target and label
     images: list[str] = field(default_factory=list)
+    opening: str = ""  # the start of the first text, before it was put on one line
     chars: int = 0
     pages: int = 0  # of HTML, that have been read
 
@@ -122,9 +123,10 @@ def _read_text(node: Node, into: Content) -> None:
             text = " ".join(page.hidden)
     elif node.content_type == mime.NESTED_TOO_DEEPLY or node.content_type.startswith("multipart/"):
         text = mime.without_scaffolding(text)
-    if text := visible_start(text, ENOUGH_CHARS):
-        into.texts.append(text)
-        into.chars += len(text)
+    if line := visible_start(text, ENOUGH_CHARS):
+        into.opening = into.opening or text[:ENOUGH_CHARS]
+        into.texts.append(line)
+        into.chars += len(line)
 
 
 def _boundary(part: Part) -> str | None:

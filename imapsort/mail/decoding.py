@@ -6,6 +6,9 @@ from email.header import decode_header
 
 from w3lib.encoding import html_to_unicode
 
+# Ends a block of HTML. It counts as white space, so text on one line has no trace of it.
+PARAGRAPH_END = "\x1e"
+
 # Characters that show as nothing: they break up words, and pad the previews of newsletters.
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164"
@@ -54,6 +57,12 @@ def visible_start(text: str, chars: int) -> str:
     """The start of `visible(text)`, without the cost of the rest where that can be spared."""
     start = visible(text[: 2 * chars])
     return (start if len(start) >= chars or len(text) <= 2 * chars else visible(text))[:chars]
+
+
+def in_paragraphs(text: str) -> str:
+    """`visible(text)`, with a line end in place of the space between two paragraphs."""
+    paragraphs = re.split(rf"{PARAGRAPH_END}|\n[ \r]*+\n", text)
+    return "\n".join(filter(None, map(visible, paragraphs)))
 
 
 def addresses(value: str) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from imapsort.mail.css import UNKNOWN, Declaration, declarations
+from imapsort.mail.decoding import PARAGRAPH_END
 from imapsort.mail.look import Look, look_of
 from imapsort.mail.sheets import Sheets
 
@@ -79,7 +80,7 @@ def _walk(root: LexborNode, sheets: Sheets, page: Page) -> None:
             if tag in _CODE:
                 continue
             if tag == "br":
-                texts.append(" ")
+                texts.append(PARAGRAPH_END)
                 continue
             attributes = node.attributes
             is_styled = not _STYLING_ATTRIBUTES.isdisjoint(attributes) or tag == "dialog"
@@ -96,7 +97,7 @@ def _walk(root: LexborNode, sheets: Sheets, page: Page) -> None:
                 continue
             anchor = None
             if is_block := tag in _BLOCKS:
-                shown.append(" ")
+                shown.append(PARAGRAPH_END)
             elif tag == "img":
                 page.images.append(attributes.get("src") or "")
                 continue
@@ -112,7 +113,7 @@ def _walk(root: LexborNode, sheets: Sheets, page: Page) -> None:
                 return
             children, look, is_block, anchor = stack.pop()
             if is_block:
-                shown.append(" ")
+                shown.append(PARAGRAPH_END)
             elif anchor:
                 _close_anchor(page, *anchor)
         texts = shown if look.legible else hidden

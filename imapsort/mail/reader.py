@@ -107,7 +107,7 @@ def _enclosed(nodes: list[Node]) -> bytes:
 def _message(parsed: _Parsed, delivery: Delivery) -> Message:
     content = read_content(parsed.nodes[0], Content())
     text = " ".join(content.texts)[:ENOUGH_CHARS]
-    text, content.anchors = banners.without_banner(text, content.anchors)
+    text, content.anchors = banners.without_banner(text, content.opening, content.anchors)
     images = varied(content.images, MAX_LINKS)
     room = MAX_LINKS - min(len(images), MAX_IMAGES_AMONG_MANY_LINKS)
     anchors = varied([target for target, _ in content.anchors] + links_in(text), room)

@@ -19,6 +19,8 @@ def message(text, subject="Lunch", sender="a@b.example", delivery=None, header="
         "CAUTION: This email originated outside of Harbour. Do not open any attachments.",
         "[ EXTERNAL ]",
         "External Email - Use Caution.",
+        "External email: Use caution opening links or attachments",
+        "This Message Is From an External Sender\r\n\r\nIt is mail from outside your company.",
         "ACHTUNG: Diese E-Mail stammt von einem externen Absender. Bitte öffnen Sie keine Anhänge.",
         "Ce message provient de l'extérieur. N'ouvrez pas les pièces jointes d'un inconnu !",
         "注意：このメールは社外から送信されました。添付ファイルを開かないでください。",
@@ -26,6 +28,8 @@ def message(text, subject="Lunch", sender="a@b.example", delivery=None, header="
 )
 def test_a_usual_banner_is_left_out(banner):
     assert message(f"{banner}\r\n\r\nHi Sam, lunch. At noon?").text == "Hi Sam, lunch. At noon?"
+    page = message(f"<div>{banner}</div>Hi Sam, lunch.", header="Content-Type: text/html\r\n")
+    assert page.text == "Hi Sam, lunch."
 
 
 @pytest.mark.parametrize(
