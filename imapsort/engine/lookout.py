@@ -12,12 +12,14 @@ from imapsort.mail.decoding import addresses
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.facts import Record
 from imapsort.rules.labels import label_of
-from imapsort.rules.senders import History
+from imapsort.rules.senders import SenderHistory
 from imapsort.store.senders import Senders
 
 
 class Lookout:
-    def __init__(self, table: Senders, history: Callable[[str], History], before: float) -> None:
+    def __init__(
+        self, table: Senders, history: Callable[[str], SenderHistory], before: float
+    ) -> None:
         """`history` takes an address in any spelling."""
         self._table, self._history, self._before = table, history, before
         self._namesakes = functools.cache(self._known_by_name)
@@ -34,7 +36,7 @@ class Lookout:
         site = own_site(message.sender)
         return None if found and site and self._table.wrote_to_site(site, self._before) else found
 
-    def _by_address(self, message: Message, history: History) -> Impostor | None:
+    def _by_address(self, message: Message, history: SenderHistory) -> Impostor | None:
         """For a known address. Some people's mail always fails its checks, and is let be."""
         person = Person(message.display_name, message.sender)
         is_post, is_forged = impostors.is_post(message), message.authenticity is Authenticity.FORGED

@@ -10,7 +10,7 @@ from imapsort.mail.address import canonical
 from imapsort.mail.message import Message
 from imapsort.rules import senders
 from imapsort.rules.facts import Record
-from imapsort.rules.senders import History, Standing
+from imapsort.rules.senders import SenderHistory, Standing
 from imapsort.store.senders import Senders
 
 if TYPE_CHECKING:
@@ -22,16 +22,16 @@ class Standings:
     def __init__(self, table: Senders, account: Account, before: float = math.inf) -> None:
         """Goes by what had happened before a time."""
         self._table, self._account, self._before = table, account, before
-        self._histories = {("", ""): History()}
+        self._histories = {("", ""): SenderHistory()}
 
-    def history(self, speaker: str) -> History:
+    def history(self, speaker: str) -> SenderHistory:
         return self._history(speaker, speaker.partition(" ")[0])
 
     def of(self, record: Record) -> Standing:
         # Writing to a shared address, or rescuing its mail, vouches for none of its other users.
         speaker = record.speaker
         address = speaker if ">" in speaker else canonical(record.sender)
-        history = History() if speaker.endswith(">") else self._history(speaker, address)
+        history = SenderHistory() if speaker.endswith(">") else self._history(speaker, address)
         return senders.standing(record.sender, record.authenticity, self._account.lists, history)
 
     def impostor(self, record: Record, message: Message) -> "Impostor | None":
@@ -67,7 +67,7 @@ class Standings:
         histories = (self.history(canonical(each.rstrip(".:"))) for each in named[:10])
         return not any(each.written_at is not None and not each.own for each in histories)
 
-    def _history(self, speaker: str, address: str) -> History:
+    def _history(self, speaker: str, address: str) -> SenderHistory:
         if (speaker, address) not in self._histories:
             login = canonical(self._account.username.lower())
             found = self._table.history(speaker, address, login, self._before)

@@ -36,7 +36,7 @@ def is_rebuild_due(state: State, now: float) -> bool:
 
 
 def rebuild_if_due(state: State, now: float, progress: Progress = silent) -> None:
-    """Needs no lock on the account, so `watch` does it beside its passes."""
+    """Rebuilds the models that are due. It takes no lock on the account, so passes may go on."""
     if not is_rebuild_due(state, now):
         return
     trainer = Trainer(state, now, progress)
@@ -64,7 +64,7 @@ def models_locked(state: State) -> Iterator[None]:
 def note_success(
     state: State, problems: Sequence[str], hiccups: Sequence[str], now: float
 ) -> list[str]:
-    """Returns what to say even to cron: each trouble as it begins, and then weekly.
+    """Notes a completed pass. Returns the troubles to warn of: each as it begins, then weekly.
 
     A hiccup, such as an unreadable folder, is a trouble only if the pass before had it too.
     """

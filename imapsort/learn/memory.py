@@ -15,7 +15,7 @@ from imapsort.learn.likeness import Repeats
 _LESSONS = [(label, is_verdict) for label in Label for is_verdict in (False, True)]
 
 
-class Memory:
+class ExampleIndex:
     """Keys and speakers are held as digests, so that a stored model names nobody."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from imapsort.learn.choose import Choice, choose
 from imapsort.learn.classifiers import Caution, Label, Recipe, create, interleave
 from imapsort.learn.exam import Exam
 from imapsort.learn.examples import Basis, Example, LeftOut
-from imapsort.learn.memory import Memory
+from imapsort.learn.memory import ExampleIndex
 from imapsort.mail.message import Message
 
 _VERDICTS_LAST = 5
@@ -25,7 +25,7 @@ class Built(NamedTuple):
 class Model:
     def __init__(self, recipe: Recipe) -> None:
         self.classifier = create(recipe)
-        self._memory = Memory()
+        self._memory = ExampleIndex()
 
     @property
     def examples(self) -> dict[Label, int]:

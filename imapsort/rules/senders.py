@@ -39,7 +39,7 @@ class Lists(NamedTuple):
     block: frozenset[str] = frozenset()
 
 
-class History(NamedTuple):
+class SenderHistory(NamedTuple):
     """What the user has done about one speaker."""
 
     own: bool = False
@@ -80,7 +80,7 @@ class History(NamedTuple):
             return False
         return len(since) < JUNKINGS_TO_LOSE_PROTECTION
 
-    def without(self, authenticity: Authenticity) -> "History":
+    def without(self, authenticity: Authenticity) -> "SenderHistory":
         """Less one of the kept messages."""
         authentic = self.kept_authentic - (authenticity is Authenticity.AUTHENTIC)
         return self._replace(kept=max(self.kept - 1, authentic, 0), kept_authentic=authentic)
@@ -92,7 +92,9 @@ class History(NamedTuple):
         return [kind for when, kind in self.junked if when > since and kind in real]
 
 
-def standing(sender: str, authenticity: Authenticity, lists: Lists, history: History) -> Standing:
+def standing(
+    sender: str, authenticity: Authenticity, lists: Lists, history: SenderHistory
+) -> Standing:
     forged, allowed = authenticity is Authenticity.FORGED, False
     for name, on in _most_specific_first(sender, lists) if lists.allow or lists.block else ():
         allowed |= name in on.allow

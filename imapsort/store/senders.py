@@ -8,7 +8,7 @@ from imapsort.errors import DamagedError
 from imapsort.mail.address import canonical
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.facts import DAY, Facts
-from imapsort.rules.senders import History
+from imapsort.rules.senders import SenderHistory
 from imapsort.store.ledger import BELIEVED, COLUMNS, message_of, record_of
 from imapsort.store.table import Table
 
@@ -29,7 +29,7 @@ class Cue(NamedTuple):
 
 
 class Senders(Table):
-    def history(self, speaker: str, address: str, login: str, before: float) -> History:
+    def history(self, speaker: str, address: str, login: str, before: float) -> SenderHistory:
         """Going by what had happened before a time. Verdicts count across the `share` group.
 
         `address` is where letters to the speaker go. It and `login` are spelled canonically.
@@ -69,7 +69,7 @@ class Senders(Table):
             before,
             login,
         ).fetchone()
-        return History(
+        return SenderHistory(
             # A card may be a couple's, and then the other is written to.
             own=bool(own or address == login or (is_on_own_card and letters < 2)),
             written_at=max(

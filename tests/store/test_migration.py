@@ -1,6 +1,7 @@
 """A migration runs whole or not at all, and drops what should never have been kept."""
 
 import contextlib
+import json
 import signal
 import sqlite3
 import subprocess
@@ -11,8 +12,9 @@ import pytest
 
 from imapsort.mail.message import _USUAL
 from imapsort.store import database, schema
+from imapsort.store.memos import Memos
 from imapsort.store.migrations import version2
-from tests.support import released
+from tests.support import released, released_0_2
 
 DIE_IN_MIGRATION = """
 import os, pathlib, sys
@@ -74,3 +76,30 @@ def test_a_token_in_a_link_is_gone_from_the_file(old_file):
 
     assert (with_token(), len(excerpts(old_file))) == ([], held)
     assert private not in old_file.read_bytes()
+
+
+def test_memos_are_carried_over_and_no_account_id_is_used_twice(tmp_path):
+    path = tmp_path / "state"
+    released_0_2.put_state_file(path)
+    with contextlib.closing(sqlite3.connect(path)) as connection, connection:
+        old = json.loads(connection.execute("SELECT memo FROM accounts WHERE id = 1").fetchone()[0])
+        connection.execute("UPDATE sqlite_sequence SET seq = 9 WHERE name = 'accounts'")
+
+    with database.connect(path, scratch=False) as connection:
+        memos = Memos(connection, 1)
+        carried = {name: memo.get() for name, memo in vars(memos).items()}
+        added = connection.execute("INSERT INTO accounts (name, mailbox) VALUES ('', '')")
+
+    assert list(carried["clocks"]) == old["clocks"] != []
+    assert carried["folders"].filing == old["filing"] != {}
+    assert carried["digests"].made_at == old["digest_at"] > 0
+    assert added.lastrowid == 10
+
+
+def test_a_cut_move_names_a_folder_even_where_several_were_junk(old_file):
+    with contextlib.closing(sqlite3.connect(old_file)) as connection, connection:
+        connection.execute("UPDATE cursors SET role = 'junk' WHERE role = 'sent'")
+        connection.execute("UPDATE moves SET target = 'junk' WHERE target IS NOT NULL")
+
+    with database.connect(old_file, scratch=False) as connection:
+        assert connection.execute("SELECT folder FROM intents").fetchall() == [("Junk",)]
