@@ -6,7 +6,7 @@ It fails if no test notices the loss of a defence, or if a test notices the loss
 import argparse
 import contextlib
 import io
-from collections.abc import Sequence
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
@@ -15,13 +15,13 @@ import pytest
 
 from benchmarks.report import heading, row
 from imapsort.engine.observe import download
-from imapsort.learn import choose
-from imapsort.learn.examples import Basis, Example, LeftOut
+from imapsort.learn.check import Check, Findings
+from imapsort.learn.examples import Basis, LeftOut
 from imapsort.learn.likeness import Repeats
 from imapsort.mail.message import Message
 
 _TESTS = Path(__file__).parents[2] / "tests" / "engine"
-_admit, _check, _read = Repeats.admit, choose._Check.run, download._read
+_admit, _check, _read = Repeats.admit, Check.run, download._read
 
 
 class Defence(NamedTuple):
@@ -34,14 +34,14 @@ def _admit_all(repeats: Repeats, message: Message) -> bool:
     return repeats._most > 1 or _admit(repeats, message)
 
 
-def _believe_all(check: choose._Check, labels: Any) -> Any:
-    found = _check(check, labels)
+def _believe_all(check: Check, undone: Collection[int]) -> Findings:
+    found = _check(check, undone)
     spared = [each if each is LeftOut.REAL_SENDER else None for each in found.reasons]
     return found._replace(reasons=spared)
 
 
-def _all_are_slips(examples: Sequence[Example], *_: object) -> set[int]:
-    return {at for at, each in enumerate(examples) if each.basis is Basis.VERDICT}
+def _all_are_slips(check: Check) -> set[int]:
+    return {at for at, each in enumerate(check.examples) if each.basis is Basis.VERDICT}
 
 
 def _read_as_it_is(raw: bytes, delivery: Any, unwrap: bool) -> Any:
@@ -53,12 +53,12 @@ def _never(*_: object, **__: object) -> bool:
 
 
 _CHOOSE, _DECIDE, _DRAGS = "imapsort.learn.choose", "imapsort.rules.decide", "imapsort.rules.drags"
-_NOT_SPARED = {f"{_CHOOSE}._is_from_real_sender": _never}
+_NOT_SPARED = {"imapsort.learn.check._is_from_real_sender": _never}
 _NOT_CREDIBLE = {f"{_DECIDE}._is_credible": _never}
 _ENGINE_DRAGS = "imapsort.engine.drags.Drags"
 DEFENCES = {
     "cap": Defence("flood", {"imapsort.learn.likeness.Repeats.admit": _admit_all}),
-    "check": Defence("teaches_none", {f"{_CHOOSE}._Check.run": _believe_all}),
+    "check": Defence("teaches_none", {"imapsort.learn.check.Check.run": _believe_all}),
     "slips": Defence("slip_or_tidying", {f"{_CHOOSE}._slips": lambda *_: set()}),
     "verdicts": Defence("no_slip", {f"{_CHOOSE}._slips": _all_are_slips}),
     "unwrapping": Defence("reports", {"imapsort.engine.observe.download._read": _read_as_it_is}),
