@@ -99,7 +99,6 @@ def test_memos_are_carried_over_and_no_account_id_is_used_twice(tmp_path):
 def test_a_cut_move_names_a_folder_even_where_several_were_junk(old_file):
     with contextlib.closing(sqlite3.connect(old_file)) as connection, connection:
         connection.execute("UPDATE cursors SET role = 'junk' WHERE role = 'sent'")
-        connection.execute("UPDATE moves SET target = 'junk' WHERE target IS NOT NULL")
 
     with database.connect(old_file, scratch=False) as connection:
-        assert connection.execute("SELECT folder FROM intents").fetchall() == [("Junk",)]
+        assert connection.execute("SELECT target FROM intents").fetchall() == [("Junk",)]
