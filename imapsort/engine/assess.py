@@ -83,7 +83,7 @@ def assess(
             wrongly_junked=is_wrongly_junked(message, opinion),
             filing=folder,
         )
-        cases.append(Case(record, message.subject, drags.added_to(found, message)))
+        cases.append(Case(record, message.subject, drags.added_to(found, message, history)))
     return cases
 
 

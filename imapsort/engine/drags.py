@@ -4,15 +4,14 @@ import functools
 import math
 from collections.abc import Sequence
 
-from imapsort.learn.classifiers import Kinds
 from imapsort.learn.copies import Text
 from imapsort.learn.kind import kinds_of
-from imapsort.learn.speaker.identity import Speaker, speaker_of
+from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.decide import Assessment
 from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, wish_of
 from imapsort.rules.labels import last_drag
-from imapsort.rules.senders import KEPT_TO_BE_A_REGULAR
+from imapsort.rules.senders import KEPT_TO_BE_A_REGULAR, History
 from imapsort.store.dragged import Dragged
 
 
@@ -27,44 +26,35 @@ class Drags:
     def wish_of(self, speaker: str, *, is_authentic: bool = False) -> Wish:
         return wish_of(self._of_speaker(speaker, is_authentic), self._mailings_folder)
 
-    def added_to(self, found: Assessment, message: Message) -> Assessment:
-        """The assessment, with what the user's drags say of the message."""
-        speaker, opinion = speaker_of(message), found.opinion
-        is_stranger, kinds = found.kept < KEPT_TO_BE_A_REGULAR, opinion.kinds
-        wish = self.wish_of(
-            speaker.key, is_authentic=message.authenticity is Authenticity.AUTHENTIC
-        )
+    def added_to(self, found: Assessment, message: Message, history: History) -> Assessment:
+        """The assessment, with what the user's drags say of the message and its speaker."""
+        speaker, opinion, kinds = speaker_of(message), found.opinion, found.opinion.kinds
+        is_authentic = message.authenticity is Authenticity.AUTHENTIC
+        wish = self.wish_of(speaker.key, is_authentic=is_authentic)
         if wish is not Wish.NONE:
             opinion = opinion._replace(kinds=as_subscribed(kinds, message))
+
+        is_stranger = not (history.kept or history.own or speaker.is_whole_service)
+        drags = self._of_speaker(speaker.key, is_authentic) if is_stranger else ()
+        follows = follows_junked(kinds, drags, is_carried=speaker.is_carried)
+        # Whoever answers spam on a list, or was once hijacked, is no part of its thread.
+        if kinds.is_personal and not message.list_id and history.kept < KEPT_TO_BE_A_REGULAR:
+            follows |= any(each in self._junked_ids for each in message.references)
+
         # Comparing is slow. A copy scores high if its original was learned, or else has its sender.
         is_open = opinion.score > 0 and not (found.scores_as_spam and opinion.built_in >= 0)
         may_copy = is_open or message.sender in self._junked_senders
+        may_be_template = not (is_stranger and kinds.is_personal) or speaker.is_carried
+        copies = may_copy and self._copies_junked(message, may_be_template=may_be_template)
         return found._replace(
-            opinion=opinion,
-            wish=wish,
-            follows_junked=is_stranger and self._follows_junked(message, speaker, kinds),
-            copies_junked=may_copy and self._copies_junked(message, speaker, kinds),
+            opinion=opinion, wish=wish, follows_junked=follows, copies_junked=copies
         )
 
-    def _follows_junked(self, message: Message, speaker: Speaker, kinds: Kinds) -> bool:
-        """Whether it is more from a speaker, or in a thread, that the user has junked."""
-        if speaker.is_whole_service:
-            return False
-        drags = self._of_speaker(speaker.key, message.authenticity is Authenticity.AUTHENTIC)
-        if follows_junked(kinds, drags, is_carried=speaker.is_carried):
-            return True
-        thread = message.references if kinds.is_personal and not message.list_id else ()
-        return bool(thread) and not self._junked_ids.isdisjoint(thread)
-
-    def _copies_junked(self, message: Message, speaker: Speaker, kinds: Kinds) -> bool:
+    def _copies_junked(self, message: Message, *, may_be_template: bool) -> bool:
         if not self._junked:
             return False
-        text, is_letter = Text(message), kinds.is_personal and not speaker.is_carried
-        copied = [each for each in self._junked_texts if text.copies(each, is_letter=is_letter)]
-        kept = list(
-            map(Text, self._table.kept_from(message.sender, self._before) if copied else ())
-        )
-        return any(text.copies(each, is_letter=is_letter, kept=kept) for each in copied)
+        text = Text(message)
+        return any(text.copies(it, may_be_template=may_be_template) for it in self._junked_texts)
 
     @functools.cached_property
     def _junked_senders(self) -> set[str]:

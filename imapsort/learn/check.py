@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imapsort.learn.classifiers import Label, Opinion
+from imapsort.learn.classifiers import Kind, Label, Opinion
 from imapsort.learn.examples import BULK, Basis, Example, LeftOut
 from imapsort.learn.leave_one_out import LeaveOneOut, Mask, Scores
 from imapsort.learn.likeness import Repeats
@@ -37,7 +37,6 @@ class Findings(NamedTuple):
     """Each has an entry for each example."""
 
     scores: Scores  # log odds of spam
-    kept: Scores  # how many other good messages its speaker has sent
     reasons: list[LeftOut | None]  # why it is not to be learned
 
 
@@ -70,7 +69,7 @@ class Check:
         ):
             for at in np.flatnonzero(where):
                 reasons[at] = reason
-        return Findings(scores, kept, reasons)
+        return Findings(scores, reasons)
 
     def groups(self, basis: Basis) -> list[list[int]]:
         """The places of the verdicts of each move, or of the guesses from each kept folder."""
@@ -132,5 +131,6 @@ def _is_from_real_sender(message: Message, opinion: Opinion, kept: float) -> boo
     is_authentic = message.authenticity is Authenticity.AUTHENTIC
     if is_authentic and speaker_of(message).is_shared:
         return True
-    is_from_firm = is_authentic and not opinion.kinds.is_personal
+    is_notice = opinion.kinds.likeliest is Kind.NOTICE and bool(speaker_key(message))
+    is_from_firm = is_notice or (is_authentic and not opinion.kinds.is_personal)
     return opinion.built_in < 0 and (is_from_firm or kept > 0)

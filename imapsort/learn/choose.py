@@ -8,8 +8,8 @@ from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import BULK, Basis, Example, LeftOut
 from imapsort.learn.likeness import Repeats
 
-# Drags to one folder are a bulk move if there are BULK of them, from so many speakers.
-_SPEAKERS_IN_BULK = {Label.HAM: BULK, Label.SPAM: 5}
+# The fewest messages and speakers in a bulk move: out of Junk, and into it.
+_BULK = {Label.HAM: (BULK, BULK), Label.SPAM: (20, 5)}
 _WORDINGS_IN_BULK = 3
 
 
@@ -54,20 +54,19 @@ def _slips(check: Check) -> set[int]:
     moves = [places for places in check.groups(Basis.VERDICT) if _is_bulk(check, places)]
     if not moves:
         return set()
-    scores, kept, _ = check.run(set().union(*moves))
+    scores = check.run(set().union(*moves)).scores
 
-    def is_regulars_letter(at: int) -> bool:
-        is_regular = kept[at] > 1 or not check.speakers[at]
-        was_good = check.examples[at].guess is Label.HAM
-        return was_good and is_regular and check.opinions[at].kinds.is_personal
+    def was_wanted(at: int) -> bool:
+        opinion, was_good = check.opinions[at], check.examples[at].guess is Label.HAM
+        return was_good and opinion.built_in < 0 and not opinion.kinds.may_be_mailing
 
     slips: set[int] = set()
     for places in moves:
         if check.examples[places[0]].label is Label.HAM:
             telling = wrong = [at for at in places if scores[at] > PLAINLY]
-        else:  # missed spam looks good too, so it takes more than that to show an accident
+        else:  # opened spam looks good too, and people do end many mailings at once
             wrong = [at for at in places if scores[at] < -PLAINLY]
-            telling = list(filter(is_regulars_letter, wrong))
+            telling = list(filter(was_wanted, wrong))
         if _is_bulk(check, telling):
             slips.update(places if len(wrong) > len(places) / 2 else telling)
     return slips
@@ -75,9 +74,12 @@ def _slips(check: Check) -> set[int]:
 
 def _is_bulk(check: Check, places: Sequence[int]) -> bool:
     """Whether these drags are many, from many speakers, and not all worded alike."""
+    if not places:
+        return False
+    messages, speakers = _BULK[check.examples[places[0]].label]
     by_speaker = {check.speakers[at] or at: check.examples[at].message for at in places}
     return (
-        len(places) >= BULK
-        and len(by_speaker) >= _SPEAKERS_IN_BULK[check.examples[places[0]].label]
-        and sum(map(Repeats(most=1).admit, by_speaker.values())) >= _WORDINGS_IN_BULK
+        len(places) >= messages
+        and len(by_speaker) >= speakers
+        and sum(map(Repeats(most=0.5).admit, by_speaker.values())) >= _WORDINGS_IN_BULK
     )

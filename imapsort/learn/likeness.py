@@ -4,6 +4,7 @@ A phrase is a run of three words, in which every number is the same word.
 """
 
 import functools
+import math
 import re
 import zlib
 
@@ -23,7 +24,6 @@ _MIXER = np.uint32(0x9E3779B1)
 _UNSPACED = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff])"  # slow to compile
 _NO_WORD, _NUMBER = range(2)
 
-_ALIKE = 0.5
 _MOST_REPEATS = 20
 
 
@@ -56,24 +56,30 @@ def distinct(hashes: Hashes) -> Hashes:
 class Repeats:
     """Counts phrases, to tell when there have been enough messages of one wording."""
 
-    def __init__(self, counts: NDArray[np.uint8] | None = None, most: int = _MOST_REPEATS) -> None:
+    def __init__(
+        self, counts: NDArray[np.uint8] | None = None, most: float = _MOST_REPEATS
+    ) -> None:
         self.counts = np.zeros(_TABLE_SIZE, np.uint8) if counts is None else counts.copy()
         self._most = most
 
     def admit(self, message: Message) -> bool:
-        """Counts the message and returns True, unless it is like `most` that were admitted.
+        """Counts the message and returns True, unless its phrases have stood in `most` on average.
 
-        Its opening is compared too, since a wave of spam pads one opening with random text.
+        So near-copies soon stop counting, and mail that only shares a template does so later.
         """
         found = wording(message)
         # The lowest hashes are a fair sample, and near-copies agree on it.
         whole = phrases(found)[:_SAMPLED_PHRASES] % _TABLE_SIZE
+        # A wave of spam pads one opening with random text.
         opening = phrases(found[:_OPENING_WORDS]) % _TABLE_SIZE
-        for places in (whole, opening):
-            if np.count_nonzero(self.counts[places] >= self._most) >= _ALIKE * len(places):
-                return False
+        # In a conversation, half of the phrases may be a signature's or a list's footer's.
+        is_conversation = message.references or message.header("list-post")
+        ceiling = 2 * self._most if is_conversation else math.inf
+        seen = max(np.minimum(self.counts[each], ceiling).mean() for each in (whole, opening))
+        if seen >= self._most:
+            return False
         places = np.concatenate([whole, opening])
-        self.counts[places] = np.minimum(self.counts[places] + 1, self._most)
+        self.counts[places] = np.minimum(self.counts[places], 254) + 1
         return True
 
 

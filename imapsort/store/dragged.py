@@ -27,30 +27,19 @@ class Dragged(Table):
         return [(record_of(row[1:]), message_of(row[0])) for row in rows]
 
     def latest_junked(self, before: float) -> list[Message]:
-        return self._messages(
-            f"{self._junked} ORDER BY labelled_at DESC LIMIT {MOST_JUNKED}", before
+        rows = self._run(
+            f"""SELECT data FROM excerpts WHERE message IN (
+                SELECT id FROM ledger WHERE {self._junked} ORDER BY labelled_at DESC LIMIT ?3)""",
+            before,
+            MOST_JUNKED,
         )
+        return [message_of(data) for (data,) in rows]
 
     def junked_senders(self, before: float) -> set[str]:
         sql = f"SELECT sender FROM ledger WHERE {self._junked} AND sender != ''"
         return {sender for (sender,) in self._run(sql, before)}
 
-    def kept_from(self, sender: str, before: float) -> list[Message]:
-        """Good mail from an address, to compare dragged mail with."""
-        return self._messages(
-            f"""{self._in_group} AND sender = ?3 AND label = 'ham' AND arrived < ?2
-            AND left_out IS NULL ORDER BY arrived DESC LIMIT {MOST_OF_A_SPEAKER}""",
-            before,
-            sender,
-        )
-
     @property
     def _junked(self) -> str:
         return f"""{self._in_group} AND basis = 'verdict' AND label = 'spam' AND labelled_at < ?2
             AND {_MEANT}"""
-
-    def _messages(self, condition: str, *parameters: object) -> list[Message]:
-        sql = (
-            f"SELECT data FROM excerpts WHERE message IN (SELECT id FROM ledger WHERE {condition})"
-        )
-        return [message_of(data) for (data,) in self._run(sql, *parameters)]

@@ -33,7 +33,7 @@ def test_a_flood_counts_as_a_few(flood):
 
 
 def test_unrelated_messages_all_count():
-    assert admitted(World().spam(30), most=1) == 30
+    assert admitted(World().spam(30), most=0.5) == 30
 
 
 def test_a_flood_does_not_use_up_the_room_of_other_mail():
@@ -44,9 +44,9 @@ def test_a_flood_does_not_use_up_the_room_of_other_mail():
     assert all(map(repeats.admit, world.good(200)))
 
 
-def test_varied_letters_under_one_footer_all_count():
+def test_varied_letters_under_a_lists_footer_all_count():
     chance = World().chance
     footer = "You get this as a member of the club. To leave it, write to the owner of the list."
     texts = [f"{sentence(chance)} {footer}" for _ in range(150)]
 
-    assert admitted([message(text[:20], text) for text in texts]) >= 145
+    assert admitted([message(text[:20], text, list_post="<mailto:all@a>") for text in texts]) >= 145

@@ -69,6 +69,8 @@ def speaker_of(message: Message) -> Speaker:
         key = f"{_numbered(address, message)} {party}".strip()
         return Speaker(key, reply, "", is_carried=not is_mailing)
     key = address if is_personal and not is_mailing else _numbered(address, message)
+    if key != address and is_mailing and is_branded and site:
+        key = f"#@{site} {' '.join(words)}"  # news-1@ and offers-2@ are one publisher
     is_lent = _NO_REPLY.search(address) and not (site and is_mailing)
     if not is_branded and (key != address or is_lent):
         key = " ".join([key, *words]) if words else address
