@@ -11,7 +11,7 @@ from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.decide import Assessment
 from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, wish_of
 from imapsort.rules.labels import last_drag
-from imapsort.rules.senders import KEPT_TO_BE_A_REGULAR, History
+from imapsort.rules.senders import KEPT_TO_BE_A_REGULAR, SenderHistory
 from imapsort.store.dragged import Dragged
 
 
@@ -26,7 +26,7 @@ class Drags:
     def wish_of(self, speaker: str, *, is_authentic: bool = False) -> Wish:
         return wish_of(self._of_speaker(speaker, is_authentic), self._mailings_folder)
 
-    def added_to(self, found: Assessment, message: Message, history: History) -> Assessment:
+    def added_to(self, found: Assessment, message: Message, history: SenderHistory) -> Assessment:
         """The assessment, with what the user's drags say of the message and its speaker."""
         speaker, opinion, kinds = speaker_of(message), found.opinion, found.opinion.kinds
         is_authentic = message.authenticity is Authenticity.AUTHENTIC
