@@ -5,11 +5,11 @@ import math
 from collections.abc import Sequence
 
 from imapsort.learn.copies import Text
-from imapsort.learn.kind import kinds_of
+from imapsort.learn.kind import as_subscribed, kinds_of
 from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.decide import Assessment
-from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, wish_of
+from imapsort.rules.drags import Drag, Wish, follows_junked, wish_of
 from imapsort.rules.labels import last_drag
 from imapsort.rules.senders import KEPT_TO_BE_A_REGULAR, SenderHistory
 from imapsort.store.dragged import Dragged

@@ -19,7 +19,7 @@ PLAINLY = 4.0
 _MARGIN_FOR_GOOD = 3.0
 _PER_KEPT_MESSAGE = 2.0
 _MOST_FROM_BUILT_IN = 5.0
-_WRONGLY_JUNKED_BELOW = -1.0
+_WRONGLY_JUNKED_BELOW = -2.5
 
 Assess = Callable[[Sequence[Message]], list[Opinion]]
 
@@ -110,12 +110,15 @@ class Check:
 
 
 def is_wrongly_junked(message: Message, opinion: Opinion) -> bool:
-    """Whether mail that the provider put in Junk is probably a real letter or notice."""
-    return (
-        message.authenticity is Authenticity.AUTHENTIC
-        and not opinion.kinds.may_be_mailing
-        and opinion.built_in < _WRONGLY_JUNKED_BELOW
+    """Whether mail that the provider put in Junk is probably a real letter or notice.
+
+    Many people's mail is not authenticated, but a real firm's is.
+    """
+    kinds, authenticity = opinion.kinds, message.authenticity
+    is_plausible = authenticity is Authenticity.AUTHENTIC or (
+        kinds.is_personal and authenticity is Authenticity.UNKNOWN
     )
+    return is_plausible and not kinds.may_be_mailing and opinion.built_in < _WRONGLY_JUNKED_BELOW
 
 
 def speaker_key(message: Message) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from imapsort.learn.check import PLAINLY, Check, Evidence
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import BULK, Basis, Example, LeftOut
+from imapsort.learn.kind import as_subscribed
 from imapsort.learn.likeness import Repeats
 
 # The fewest messages and speakers in a bulk move: out of Junk, and into it.
@@ -57,8 +58,9 @@ def _slips(check: Check) -> set[int]:
     scores = check.run(set().union(*moves)).scores
 
     def was_wanted(at: int) -> bool:
-        opinion, was_good = check.opinions[at], check.examples[at].guess is Label.HAM
-        return was_good and opinion.built_in < 0 and not opinion.kinds.may_be_mailing
+        each, opinion = check.examples[at], check.opinions[at]
+        is_mailing = as_subscribed(opinion.kinds, each.message).may_be_mailing
+        return each.guess is Label.HAM and opinion.built_in < 0 and not is_mailing
 
     slips: set[int] = set()
     for places in moves:

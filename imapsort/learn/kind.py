@@ -45,6 +45,17 @@ def kinds_of(message: Message, weights: Weights | None = None) -> Kinds:
     return Kinds(*(each / sum(odds) for each in odds))
 
 
+def as_subscribed(kinds: Kinds, message: Message) -> Kinds:
+    """The kinds, for a speaker whose mailings the user has dragged.
+
+    Many newsletters read like letters. Of such a speaker, mail that offers a way to unsubscribe,
+    and is no discussion, is a mailing unless it is a notice.
+    """
+    if message.header("list-unsubscribe") and "@" not in message.header("list-post"):
+        return Kinds(letter=0, notice=kinds.notice, post=0, mailing=1 - kinds.notice)
+    return kinds
+
+
 def features(message: Message) -> Features:
     """Hashed byte n-grams, which count for less the later they come, and then the signs."""
     opening = f" {message.subject} \n {message.text[:_READ_BYTES]}".lower()

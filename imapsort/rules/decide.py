@@ -175,15 +175,13 @@ def _out_of_junk(case: Case, policy: Policy) -> Decision:
     """For new mail that the provider put in Junk, with `rescue` on."""
     found, opinion = case.assessment, case.assessment.opinion
     taken, _ = _table(case, policy, is_braking=False)
-    if (
-        taken is _As.SPAM
-        or found.impostor
-        or case.record.authenticity is not Authenticity.AUTHENTIC
-    ):
+    if taken is _As.SPAM or found.impostor:
         return _stay("your provider put it in Junk")
     # A hijacked account's good history lowers its score, so the built-in witness is asked too.
     looks_good = max(opinion.score, opinion.built_in) <= found.thresholds.unsure
-    if policy.rescue_to and looks_good and Mark.PROTECTED_SENDER in case.record.facts.marks:
+    is_known = Mark.PROTECTED_SENDER in case.record.facts.marks
+    is_authentic = case.record.authenticity is Authenticity.AUTHENTIC
+    if policy.rescue_to and is_known and is_authentic and looks_good:
         return Decision(Action.RESCUED, policy.rescue_to, f"the sender is {found.standing}")
     if policy.unsure and found.wrongly_junked:
         reason = f"your provider put it in Junk, but it looks like a real {opinion.kinds.likeliest}"

@@ -6,7 +6,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from imapsort.learn.classifiers import Kind, Kinds
-from imapsort.mail.message import Message
 from imapsort.rules.facts import OUTSIDE, Place
 
 DRAGS_TO_END_MAILINGS = 2
@@ -34,17 +33,6 @@ class Drag(NamedTuple):
     @property
     def is_rescue(self) -> bool:
         return self.to in OUTSIDE and self.origin not in OUTSIDE
-
-
-def as_subscribed(kinds: Kinds, message: Message) -> Kinds:
-    """The kinds, for a speaker whose mailings the user has dragged.
-
-    Many newsletters read like letters. Of such a speaker, mail that offers a way to unsubscribe,
-    and is no discussion, is a mailing unless it is a notice.
-    """
-    if message.header("list-unsubscribe") and "@" not in message.header("list-post"):
-        return Kinds(letter=0, notice=kinds.notice, post=0, mailing=1 - kinds.notice)
-    return kinds
 
 
 def wish_of(drags: Sequence[Drag], mailings_folder: str | None) -> Wish:

@@ -1,7 +1,8 @@
 import pytest
 
 from imapsort.learn.classifiers import Kinds
-from imapsort.rules.drags import Drag, Wish, as_subscribed, follows_junked, wish_of
+from imapsort.learn.kind import as_subscribed
+from imapsort.rules.drags import Drag, Wish, follows_junked, wish_of
 from imapsort.rules.facts import Place
 from tests.learn.made_up import message
 

@@ -15,7 +15,7 @@ import yaml
 from imapsort.cli.main import main
 from imapsort.config import reader
 from imapsort.mail.reader import read
-from imapsort.rules.labels import label_of
+from imapsort.rules.labels import label_of, without_verdicts
 from imapsort.store.state import open_state
 from tests.support.mailbox import DAY
 from tests.support.servers import HOST
@@ -126,14 +126,13 @@ class Sorter:
         return record and record.facts
 
     def label(self, raw):
-        """None also for a guess that is not believed."""
+        """None also for a guess that is not believed. A slip has its earlier label."""
         facts = self.facts(raw)
-        labelled = facts and label_of(facts)
         with self.state() as state:
-            if labelled and state.examples.believed([read(raw).key]):
-                return (
-                    f"{'guessed' if labelled.basis.is_guess else labelled.basis} {labelled.label}"
-                )
+            left_out = state.review.left_out().get(read(raw).key)
+        labelled = facts and (without_verdicts if left_out == "slip" else label_of)(facts)
+        if labelled and left_out != "doubted":
+            return f"{'guessed' if labelled.basis.is_guess else labelled.basis} {labelled.label}"
         return None
 
     def examples(self):
