@@ -14,6 +14,7 @@ from unittest import mock
 import pytest
 
 from benchmarks.report import heading, row
+from imapsort.engine.drags import Drags
 from imapsort.engine.observe import download
 from imapsort.learn.check import Check, Findings
 from imapsort.learn.examples import Basis, LeftOut
@@ -21,6 +22,7 @@ from imapsort.learn.likeness import Repeats
 from imapsort.mail.message import Message
 
 _TESTS = Path(__file__).parents[2] / "tests" / "engine"
+_added_to = Drags.added_to
 _admit, _check, _read = Repeats.admit, Check.run, download._read
 
 
@@ -48,6 +50,10 @@ def _read_as_it_is(raw: bytes, delivery: Any, unwrap: bool) -> Any:
     return _read(raw, delivery, False)
 
 
+def _as_to_a_stranger(drags: Drags, found: Any, message: Message, history: Any) -> Any:
+    return _added_to(drags, found, message, history._replace(kept=0))
+
+
 def _never(*_: object, **__: object) -> bool:
     return False
 
@@ -58,16 +64,17 @@ _NOT_CREDIBLE = {f"{_DECIDE}._is_credible": _never}
 _ENGINE_DRAGS = "imapsort.engine.drags.Drags"
 DEFENCES = {
     "cap": Defence("flood", {"imapsort.learn.likeness.Repeats.admit": _admit_all}),
-    "check": Defence("teaches_none", {"imapsort.learn.check.Check.run": _believe_all}),
+    "check": Defence("kept_spam or misfiled", {"imapsort.learn.check.Check.run": _believe_all}),
     "slips": Defence("slip_or_tidying", {f"{_CHOOSE}._slips": lambda *_: set()}),
     "verdicts": Defence("no_slip", {f"{_CHOOSE}._slips": _all_are_slips}),
     "unwrapping": Defence("reports", {"imapsort.engine.observe.download._read": _read_as_it_is}),
-    "real-sender": Defence("right_drag", _NOT_SPARED),
+    "real-sender": Defence("template or invoice", _NOT_SPARED),
     "credible": Defence("right_drag", _NOT_CREDIBLE),
     "real-sender-and-credible": Defence("right_drag", _NOT_SPARED | _NOT_CREDIBLE),
     "ending": Defence("two_drags or airline or substack", {f"{_DRAGS}.DRAGS_TO_END_MAILINGS": 99}),
-    "follow-ups": Defence("pitches", {f"{_ENGINE_DRAGS}._follows_junked": _never}),
-    "copies": Defence("repeat or invoicing", {f"{_ENGINE_DRAGS}._copies_junked": _never}),
+    "known-senders": Defence("hijacked", {f"{_ENGINE_DRAGS}.added_to": _as_to_a_stranger}),
+    "follow-ups": Defence("pitches", {"imapsort.engine.drags.follows_junked": _never}),
+    "copies": Defence("repeat or again", {f"{_ENGINE_DRAGS}._copies_junked": _never}),
 }
 
 

@@ -8,6 +8,8 @@ from benchmarks.life.events import Size
 from benchmarks.life.stories import STORIES, mail_of
 from benchmarks.life.world import GOOD, SPAM, World
 
+_SMALL_PRINT = "To unsubscribe or change your preferences, visit https://harbourgoods.example/leave"
+
 
 def drag(world: World, mail: Sequence[bytes], *, read: bool = True) -> None:
     """It arrives, and the user moves to Junk whatever a pass has left in INBOX."""
@@ -39,7 +41,7 @@ def shop(world: World, size: Size, kept: int, headers: Mapping[str, str]) -> lis
                 raw,
                 {"From": streams.SHOP, **streams.UNSUBSCRIBE}
                 | {name: value.format(serial) for name, value in headers.items()},
-                streams.FOOTER,
+                f"{streams.FOOTER} {_SMALL_PRINT}",
             )
             for serial, raw in enumerate(world.pile(kind), world.chance.getrandbits(32))
         ]

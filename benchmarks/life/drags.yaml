@@ -267,6 +267,7 @@ hijacked:
     - {Subject: Saturday, text: "Shall we walk up to the reservoir if it stays dry? I can bring lunch."}
     - {Subject: That book, text: "I finished it last night and you were right about the ending."}
   dragged:
+    - {Subject: Catching up, text: "Let me know when you get this. I have lost my voice, so email suits me best."}
     - Subject: Quick favour
       text: Sorry to bother you. I need to buy an Apple gift card for my niece, but I am travelling and my card is blocked. Could you get three of $100 and send me the codes? I will pay you back on Monday.
     - Subject: Hanna shared photos with you
@@ -473,6 +474,12 @@ pitches:
 
 romanian:
   title: The provider puts a dozen spam in Romanian in Junk
+  usual:
+    template: |
+      {text}
+
+      Dacă aveți întrebări, puteți să răspundeți la acest mesaj sau să sunați în timpul săptămânii.
+      Vă mulțumesc pentru timpul acordat și vă doresc o zi cât mai bună.
   provider:
     - {From: premii@castig-acum.example, Subject: Ați câștigat un telefon, text: "Bună ziua, ați fost ales pentru a primi un telefon nou. Vă rugăm să completați datele de pe card pentru livrare până mâine."}
     - {From: credit@bani-rapid.example, Subject: Credit fără acte, text: "Aveți nevoie de bani? Vă oferim un credit în 10 minute, fără acte și fără garanții. Vă rugăm să ne scrieți pentru mai multe detalii."}
@@ -495,3 +502,33 @@ romanian:
     - {From: Andrei Luca <andrei.luca@yahoo.com>, Subject: Întrebare despre articol, text: "Bună ziua, sunt student și am citit articolul dumneavoastră. Aș putea să folosesc unul dintre grafice în lucrarea mea? Mulțumesc."}
     - {From: Școala 12 <secretariat@scoala12.example>, Subject: Ședința cu părinții, text: "Ședința va avea loc joi, în sala de la parter. Vom vorbi despre excursia de la sfârșitul anului."}
     - {From: Librăria Veche <comenzi@librariaveche.example>, Subject: Comanda a fost expediată, text: "Coletul dumneavoastră a plecat astăzi și ar trebui să ajungă în două zile. Vă mulțumim pentru comandă."}
+
+japanese:
+  title: The provider puts a dozen spam in Japanese in Junk
+  usual:
+    template: |
+      {text}
+
+      ご不明な点がございましたら、お気軽にお問い合わせください。今後ともどうぞよろしくお願い申し上げます。
+  provider:
+    - {From: info@card-kakunin.example, Subject: 【重要】カードご利用確認のお願い, text: いつもご利用いただき、誠にありがとうございます。このたび、ご本人様のご利用かどうかを確認させていただきたいお取引がありました。下記よりご確認をお願いいたします。}
+    - {From: no-reply@takuhai-info.example, Subject: お荷物お届けのお知らせ, text: お客様のお荷物をお届けにあがりましたが、ご不在のため持ち帰りました。お手数ですが、下記より再配達の手続きをお願いいたします。}
+    - {From: support@kaiin-koushin.example, Subject: お支払い方法の更新について, text: いつもご利用ありがとうございます。お客様のお支払い方法に問題があり、会費を請求できませんでした。24時間以内に情報を更新してください。}
+    - {From: etc@meisai-check.example, Subject: 解約予告のお知らせ, text: 平素よりご利用いただきありがとうございます。長期間ログインがないため、登録を解約させていただきます。継続をご希望の場合はログインをお願いいたします。}
+    - {From: tax@nouzei-center.example, Subject: 未払い税金のお知らせ, text: お客様の所得税について、期限までに納付が確認できておりません。本日中にお支払いいただけない場合は、差し押さえを行いますのでご了承ください。}
+    - {From: point@mile-get.example, Subject: ポイントの有効期限が近づいています, text: いつもありがとうございます。お客様のポイントがまもなく失効いたします。お早めに下記のページからお受け取りください。よろしくお願いいたします。}
+    - {From: bank@anzen-login.example, Subject: お取引を制限させていただきました, text: お客様の口座で不正なアクセスが確認されました。ご迷惑をおかけして申し訳ございませんが、本人確認のお手続きをお願いいたします。}
+    - {From: denki@ryokin-annai.example, Subject: 電気料金のお支払いのお願い, text: 平素よりお世話になっております。先月分の料金のお支払いが確認できておりません。供給を停止する場合がございますので、至急ご対応ください。}
+    - {From: yui@deai-room.example, Subject: はじめまして, text: 突然のご連絡失礼いたします。近くに住んでいるのですが、よろしければ今週お会いできませんか。お返事をお待ちしております。}
+    - {From: fx@fukugyo-navi.example, Subject: 副業のご案内, text: お世話になっております。スマホだけで毎日三万円を受け取れる方法をご案内いたします。人数に限りがございますので、お早めにご登録ください。}
+    - {From: sale@brand-yasui.example, Subject: 本日限りの特別価格, text: 人気の時計とバッグが九割引となっております。送料は無料です。この機会にぜひご利用ください。ご注文をお待ちしております。}
+    - {From: sec@shoken-hogo.example, Subject: セキュリティ設定のお願い, text: いつもお世話になっております。お客様の資産を守るため、認証の設定が必要となりました。ご理解とご協力をよろしくお願いいたします。}
+  good:
+    - {From: 佐藤 恵 <megumi.sato@gmail.com>, Subject: 来週の件, text: お世話になっております。来週の打ち合わせですが、火曜日の午後はいかがでしょうか。ご確認をよろしくお願いいたします。}
+    - {From: 旅館 松風 <yoyaku@matsukaze.example>, Subject: ご予約ありがとうございます, text: このたびはご予約いただき、誠にありがとうございます。七月十二日より二泊で承りました。お越しをお待ちしております。}
+    - {From: 森書店 <order@morishoten.example>, Subject: 商品発送のお知らせ, text: いつもご利用いただきありがとうございます。ご注文の本を本日発送いたしました。お届けまで二日ほどお待ちください。}
+    - {From: 田中 健 <tanaka@kobo-t.example>, Subject: 図面をお送りします, text: いつもお世話になっております。階段の位置を直した図面をお送りいたします。お手数ですが、金曜日までにご確認ください。}
+    - {From: さくら歯科 <uketsuke@sakura-shika.example>, Subject: ご予約日のお知らせ, text: 次回のご予約は火曜日の十時です。ご都合が悪い場合は、前日までにご連絡をお願いいたします。}
+    - {From: 山本 翔 <sho.yamamoto@outlook.com>, Subject: 記事についての質問, text: 突然のご連絡失礼いたします。大学で建築を学んでいる者です。記事の図を論文に使わせていただけないでしょうか。}
+    - {From: 北町水道 <annai@kitamachi-suido.example>, Subject: 五月分のご請求, text: 平素よりご利用いただきありがとうございます。五月分の料金は三千二百円です。六月二十日に口座から引き落としいたします。}
+    - {From: 鈴木 花 <hana.suzuki@icloud.com>, Subject: 土曜日, text: 土曜日はお昼ごろに着く予定です。何か持っていくものがあれば教えてください。会えるのを楽しみにしています。}

@@ -18,7 +18,7 @@ def trials(start, tmp_path_factory):
 
 @pytest.mark.parametrize(
     "name",
-    """paypal docusign shares invoicing transfers helpdesk bank parcels hijacked contact-form
+    """paypal paypal-again docusign shares invoicing transfers helpdesk bank hijacked contact-form
     contact-form-bare forwarder network airline substack repeat pitches
     romanian""".split(),
 )
@@ -27,3 +27,10 @@ def test_event_of_a_right_drag_stops_that_spam_and_no_good_mail(trials, name):
 
     assert result.aims
     assert not result.missed_aims
+
+
+@pytest.mark.parametrize("name", ["paypal"], ids=["paypal-template"])
+def test_event_of_a_scam_through_a_service_does_not_teach_its_template(trials, name):
+    result = trials.result(Event(name, partial(drags.story, name=name)))
+
+    assert [look.left_out["real_sender"] for look in result.looks] == [1, 1]

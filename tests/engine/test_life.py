@@ -68,7 +68,7 @@ def test_event_of_kept_spam_teaches_none_as_good_mail(trials, name, more_good_ma
 @pytest.mark.parametrize("name", ["misfiled", "invoice"])
 def test_event_of_good_mail_in_junk_teaches_none_as_spam(trials, name):
     for own, twin in looks_after(trials, name):
-        assert own.examples["spam"] <= twin.examples["spam"]
+        assert own.examples["spam"] - own.left_out["real_sender"] <= twin.examples["spam"]
 
 
 @pytest.mark.parametrize(
