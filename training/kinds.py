@@ -2,10 +2,12 @@
 
 import csv
 import io
+import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -17,19 +19,29 @@ from imapsort.mail.message import Message
 from imapsort.mail.reader import read
 from training import written
 
-EPOCHS = 8
-LEARNING_RATE = 0.5
-FOOTER_CHARS = 600
+EPOCHS = 10
+LEARNING_RATE = 0.25
+FOOTER_CHARS = 500
+# A mailbox has far more mailings, and real mail of firms says more than model-written mail.
+MAILING_WEIGHT, FIRM_WEIGHT = 2, 3
 
 _PILES = {"bounces": Kind.NOTICE, "notices": Kind.NOTICE, "letters": Kind.POST}
 _WRITTEN = {"letter": Kind.LETTER, "notice": Kind.NOTICE, "post": Kind.POST, "bulk": Kind.MAILING}
-# How often mail of a kind is shown in the headers and build of each kind, in the order of `Kind`.
+# How often mail of a kind is shown with the headers and build of each kind, in the order of `Kind`.
 _SENT_LIKE = {
-    Kind.LETTER: (75, 10, 0, 15),
-    Kind.NOTICE: (10, 45, 5, 40),
-    Kind.POST: (0, 0, 100, 0),
-    Kind.MAILING: (2, 5, 3, 90),
+    Kind.LETTER: (85, 10, 0, 5),
+    Kind.NOTICE: (15, 45, 5, 35),
+    Kind.POST: (0, 0, 95, 5),
+    Kind.MAILING: (6, 6, 3, 85),
 }
+# How often it is shown with the end of some mailing under it.
+_WITH_FOOTER = {Kind.LETTER: 0.1, Kind.NOTICE: 0.7, Kind.POST: 0.05, Kind.MAILING: 0.3}
+# How often other mail is shown in no known language, so that such mail is never surely a mailing.
+_SCRAMBLED, _SCRAMBLED_CHARS = 0.04, 150
+# People write to a list as they write to each other. How often each is shown as a post:
+_AS_POST = {Kind.LETTER: 0.2, Kind.POST: 0.5}
+# How often any mail is given these headers, as sales tools and newsletter services add them.
+_ADDED = {"list-unsubscribe": 0.1, "in-reply-to": 0.2}
 
 
 class Example(NamedTuple):
@@ -41,16 +53,22 @@ class Example(NamedTuple):
 
 def real(corpora: Path) -> list[Example]:
     """The good mail of `today` and `world`. The lists in `world` have lost their headers."""
-    with (corpora / "today-kinds.tsv").open() as rows:
-        kinds = {corpora / name: Kind(kind) for kind, name in csv.reader(rows, delimiter="\t")}
+    kinds = labelled(corpora / "today-kinds.tsv")
     for pile, kind in _PILES.items():
         kinds |= dict.fromkeys(corpora.glob(f"today/good/{pile}/*.eml"), kind)
     kinds |= dict.fromkeys(corpora.glob("world/good/*/*.eml"), Kind.LETTER)
-    examples = []
-    for path, kind in sorted(kinds.items()):
-        message = read(path.read_bytes()).message
-        examples.append(Example(kind, path.parent.name, sender_site(message), message))
-    return examples
+    return examples_in(kinds)
+
+
+def labelled(index: Path) -> dict[Path, Kind]:
+    """Each line of the index has a kind, a tab, and a path relative to the index."""
+    with index.open() as rows:
+        return {index.parent / name: Kind(kind) for kind, name in csv.reader(rows, delimiter="\t")}
+
+
+def examples_in(kinds: dict[Path, Kind]) -> list[Example]:
+    messages = {path: read(path.read_bytes()).message for path in sorted(kinds)}
+    return [Example(kinds[at], at.parent.name, sender_site(it), it) for at, it in messages.items()]
 
 
 def model_written() -> list[Example]:
@@ -63,37 +81,58 @@ def model_written() -> list[Example]:
 
 
 def fit(examples: Sequence[Example], envelopes: Sequence[Example]) -> Weights:
-    """AdaGrad on the cross-entropy. Each epoch shows the mail in other envelopes."""
-    chance = random.Random(0)
-    sizes = Counter(each.family for each in examples)
-    by_kind, footers = defaultdict(list), defaultdict(list)
-    for each in envelopes:
-        by_kind[each.kind].append(each.message)
-    for each in examples:
-        if each.kind is Kind.MAILING:
-            footers[each.source].append(each.message.text[-FOOTER_CHARS // 2 :])
+    """AdaGrad on the cross-entropy. The `envelopes` are real mail, whose headers are borrowed."""
     weights = np.zeros(((1 << BUCKET_BITS) + len(signs(Message())), len(Kind)), np.float32)
     squared = np.full(len(weights), 1e-3, np.float32)
-    for _ in range(EPOCHS):
-        for kind, source, family, message in chance.sample(examples, len(examples)):
-            if chance.random() > sizes[family] ** -0.5:
-                continue
-            if kind in (Kind.LETTER, Kind.POST):
-                kind = Kind.POST if chance.random() < 0.25 else Kind.LETTER
-            [like] = chance.choices(list(Kind), _SENT_LIKE[kind])
-            footer = chance.choice(footers.get(source) or footers["commercial"])
-            envelope = chance.choice(by_kind[like])
-            message = sent_like(envelope, message, footer if like is Kind.MAILING else "")
-            if chance.random() < 0.15:
-                message = message._replace(headers=(*message.headers, ("in-reply-to", "<a@b>")))
-            rows, values = features(message)
-            scores = values @ weights.take(rows, axis=0)
-            errors = np.exp(scores - scores.max())
-            errors /= errors.sum()
-            errors[list(Kind).index(kind)] -= 1
-            squared[rows] += values**2 * (errors @ errors)
-            weights[rows] -= np.outer(LEARNING_RATE * values / np.sqrt(squared[rows]), errors)
+    for kind, message in _augmented(examples, envelopes):
+        rows, values = features(message)
+        scores = values @ weights.take(rows, axis=0)
+        errors = np.exp(scores - scores.max())
+        errors /= errors.sum()
+        errors[list(Kind).index(kind)] -= 1
+        squared[rows] += values**2 * (errors @ errors)
+        weights[rows] -= np.outer(LEARNING_RATE * values / np.sqrt(squared[rows]), errors)
     return weights
+
+
+def _augmented(
+    examples: Sequence[Example], envelopes: Sequence[Example]
+) -> Iterator[tuple[Kind, Message]]:
+    """The examples in a random order, each time sent in another way.
+
+    So the model cannot rely on a header or a footer that mail of another kind may have too.
+    """
+    chance, sizes = random.Random(0), Counter(each.family for each in examples)
+    sent_as = {kind: [each.message for each in envelopes if each.kind is kind] for kind in Kind}
+    footers = defaultdict(list)
+    for each in examples:
+        if each.kind is Kind.MAILING:
+            footers[each.source].append(each.message.text)
+    shares = [_weight(each) / math.sqrt(sizes[each.family]) for each in examples]
+    for kind, source, _, message in chance.choices(examples, shares, k=EPOCHS * len(examples)):
+        if kind in _AS_POST:
+            kind = Kind.POST if chance.random() < _AS_POST[kind] else Kind.LETTER
+        if kind is not Kind.MAILING and chance.random() < _SCRAMBLED:
+            message = _scrambled(message, chance)
+        [like] = chance.choices(list(Kind), _SENT_LIKE[kind])
+        footer = chance.choice(footers[chance.choice([source, "commercial"])] or [""])
+        has_footer = chance.random() < _WITH_FOOTER[kind]
+        footer = footer[-chance.randrange(1, FOOTER_CHARS) :] if has_footer else ""
+        message = sent_like(chance.choice(sent_as[like]), message, footer)
+        added = [(name, "") for name, rate in _ADDED.items() if chance.random() < rate]
+        yield kind, message._replace(headers=(*message.headers, *added))
+
+
+def _scrambled(message: Message, chance: random.Random) -> Message:
+    """Its start, with each letter of the alphabet exchanged for another."""
+    cipher = str.maketrans(ascii_lowercase, "".join(chance.sample(ascii_lowercase, 26)))
+    subject, text = message.subject.lower(), message.text[:_SCRAMBLED_CHARS].lower()
+    return Message((("subject", subject.translate(cipher)),), text.translate(cipher))
+
+
+def _weight(example: Example) -> int:
+    by_kind = MAILING_WEIGHT if example.kind is Kind.MAILING else 1
+    return by_kind * (FIRM_WEIGHT if example.source in ("commercial", "notices") else 1)
 
 
 def sent_like(other: Message, message: Message, footer: str) -> Message:

@@ -17,12 +17,12 @@ RECEIVING_HOST = "mx.example.org"
 FIRST_DATE = datetime(2025, 1, 1, tzinfo=UTC)
 
 HEADING = re.compile(
-    r"(?P<label>ham|spam) (?P<kind>letter|notice|bulk) (?P<name>[^<]*)<(?P<address>\S+@\S+)>"
+    r"(?P<label>ham|spam) (?P<kind>letter|notice|post|bulk) (?P<name>[^<]*)<(?P<address>\S+@\S+)>"
     r"(?P<options>(?: (?:noauth|forged|(?:reply|link|file)=\S+))*)"
 )
 LINK = re.compile(r"\[([^\]]+)\]")
 # Weights of plain text alone, both forms, and HTML alone.
-FORMS = {"letter": (35, 55, 10), "notice": (15, 50, 35), "bulk": (5, 65, 30)}
+FORMS = {"letter": (35, 55, 10), "notice": (15, 50, 35), "post": (50, 50, 0), "bulk": (5, 65, 30)}
 ATTACHMENT_TYPES = {
     "pdf": "application/pdf",
     "zip": "application/zip",
@@ -82,6 +82,10 @@ def compose(sample: Sample) -> bytes:
         message["List-Unsubscribe"] = f"<https://{link_host}/{token(draw)}>"
         if draw.random() < 0.7:
             message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    if sample.kind == "post":
+        message["List-Id"] = f"<{token(draw)}.{link_host}>"
+        message["List-Post"] = f"<mailto:{token(draw)}@{link_host}>"
+        message["List-Unsubscribe"] = f"<https://{link_host}/{token(draw)}>"
     add_body(message, sample, link_host, draw)
     if "file" in sample.options:
         add_attachment(message, sample.options["file"])
@@ -126,7 +130,7 @@ def add_body(message: EmailMessage, sample: Sample, link_host: str, draw: random
     lines = LINK.sub(rf'<a href="{url}">\1</a>', html.escape(text, quote=False)).splitlines()
     tag = draw.choice(["p", "div"])
     page = "\n".join(f"<{tag}>{line}</{tag}>" for line in lines)
-    if sample.kind != "letter" and draw.random() < 0.7:
+    if sample.kind in ("notice", "bulk") and draw.random() < 0.7:
         logo = f'<img src="https://{link_host}/{token(draw)}.png" alt="">'
         page = f'<table width="600"><tr><td>{logo}</td></tr><tr><td>{page}</td></tr></table>'
     page = f"<html><body>{page}</body></html>"

@@ -107,7 +107,7 @@ class Kinds(NamedTuple):
     @property
     def is_surely_mailing(self) -> bool:
         """Sure enough to move it for being a mailing."""
-        return self.mailing >= 0.8
+        return self.mailing >= 0.75
 
     @property
     def may_be_mailing(self) -> bool:

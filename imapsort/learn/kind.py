@@ -19,14 +19,14 @@ from imapsort.mail.message import Message
 FILE = "kinds.npy"
 BUCKET_BITS = 16
 
-_READ_BYTES = 800
+_READ_BYTES = 1000
 _GRAM_SIZES = (4, 7)  # in bytes, so that a gram is a few letters in any script
 # A multiplier that is shifted left pushes the bytes beyond the gram out of the product.
 _MIXERS = np.array(
     [[(0x9E3779B97F4A7C15 << 64 - 8 * size) % 2**64] for size in _GRAM_SIZES], np.uint64
 )
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
-_HALF_WEIGHT_AT = 200  # bytes from the start
+_HALF_WEIGHT_AT = 40  # bytes from the start
 _BY_POSITION = (1 / (1 + np.arange(_READ_BYTES) / _HALF_WEIGHT_AT)).astype(np.float32)
 
 Weights = NDArray[np.float32]  # a column for each kind; a row for each bucket, then for each sign
