@@ -13,12 +13,12 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from benchmarks import filing_weights
 from benchmarks.report import heading, row
 from imapsort.learn.filing import trial
 from imapsort.learn.filing.filer import Filer
 from imapsort.learn.filing.memory import CAPACITY
 from imapsort.learn.filing.placed import STAY, Placed
+from training import filing
 
 REFIT_EVERY = 10
 FADING = 500  # messages, over which the SVM's weight for an example falls towards a fifth
@@ -70,9 +70,9 @@ def described(outcomes: Sequence[trial.Outcome]) -> str:
     )
 
 
-def in_use(mail: Mailbox) -> Iterator[trial.Outcome]:
+def in_use(filer: Filer, mail: Mailbox) -> Iterator[trial.Outcome]:
     """Built from the first third. Then it sees only the drags that put mail where it belongs."""
-    filer = Filer.build(past := mail[: len(mail) // 3])
+    filer.update(past := mail[: len(mail) // 3])
     yield from [(None, STAY)] * len(past)
     for each in mail[len(past) :]:
         [choice] = filer.choose([each.message])
@@ -110,7 +110,7 @@ def main() -> None:
     parser.add_argument("mailboxes", nargs="+", type=Path, help="folders, each with an index.tsv")
     parser.add_argument("--only", choices=["imapsort", "baselines", "costs"])
     arguments = parser.parse_args()
-    mailboxes = [filing_weights.load(folder) for folder in arguments.mailboxes]
+    mailboxes = [filing.load(folder) for folder in arguments.mailboxes]
 
     if arguments.only != "costs":
         heading("First choice right", *(folder.name for folder in arguments.mailboxes))
@@ -118,15 +118,13 @@ def main() -> None:
         for title, is_svm in (("Multinomial Bayes", False), ("Linear SVM", True)):
             row(title, *(with_hindsight(list(baseline(mail, is_svm))) for mail in mailboxes))
     if arguments.only in (None, "imapsort"):
-        row("imapsort", *(described(list(trial.online(Filer(), mail))) for mail in mailboxes))
-        row("imapsort, in use", *(described(list(in_use(mail))) for mail in mailboxes))
-        if len(mailboxes) > 1:
-            lessons = [filing_weights.lessons(mail) for mail in mailboxes]
-            cells = []
-            for number, mail in enumerate(mailboxes):
-                weights = filing_weights.fit(lessons[:number] + lessons[number + 1 :])
-                cells.append(described(list(trial.online(Filer(weights), mail))))
-            row("imapsort, built-in weights from the other mailboxes only", *cells)
+        cases = [filing.cases(mail) for mail in mailboxes]
+        # Each mailbox starts from weights fitted to the others, or alone from the built-in ones.
+        others = [[it for each in cases if each is not own for it in each] for own in cases]
+        starts = [filing.fit(each) if each else None for each in others]
+        for title, protocol in (("imapsort", trial.online), ("imapsort, in use", in_use)):
+            runs = map(protocol, map(Filer, starts), mailboxes)
+            row(title, *(described(list(outcomes)) for outcomes in runs))
     if arguments.only in (None, "costs"):
         costs(mailboxes)
 

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from imapsort.engine.rebuilds import BACKLOG, LESSONS_PER_SNAPSHOT, REBUILD_AFTER
-from imapsort.learn.classifiers import RECIPE_VERSION
+from imapsort.engine.rebuilds import LESSONS_PER_SNAPSHOT, REBUILD_AFTER, is_backlog, is_due
+from imapsort.learn.classifiers import Recipe
 from imapsort.mail.message import Message
 from imapsort.parallel import on_two_cores
 from imapsort.rules.decide import Filing
@@ -14,6 +14,9 @@ from imapsort.store.state import State
 
 if TYPE_CHECKING:
     from imapsort.learn.filing.filer import Filer
+
+# Raise this when the filer's terms, measures or built-in weights change: it is then rebuilt.
+_VERSION = 3
 
 
 def known_folders(state: State) -> dict[str, str]:
@@ -40,7 +43,7 @@ def is_rebuild_due(state: State, now: float) -> bool:
     if not known_folders(state):
         return False
     stored = _stored(state)
-    return stored is None or (stored.rebuild_at is not None and stored.rebuild_at <= now)
+    return stored is None or is_due(stored, now)
 
 
 def rebuild(state: State, now: float) -> "Filer":
@@ -59,7 +62,7 @@ def _load(state: State, now: float) -> "Filer":
 
     stored, revision, filer = _stored(state), state.examples.revision(), None
     lessons = state.examples.count_since(stored.revision, shared=False) if stored else 0
-    if stored and lessons <= BACKLOG:
+    if stored and not (lessons and is_backlog(lessons, sum(state.examples.count().values()))):
         with contextlib.suppress(ValueError):  # a damaged one is built afresh, and stops nothing
             filer = Filer.restore(state.models.snapshot(Purpose.FILING))
     if not stored or not filer:
@@ -82,7 +85,8 @@ def _stored(state: State) -> Stored | None:
 
 
 def _recipe(state: State) -> str:
-    return f"{RECIPE_VERSION} {sorted(known_folders(state))!a}"
+    """The spam model's fingerprint changes with each refit, which also refits the kinds."""
+    return f"filer {_VERSION} {Recipe().fingerprint} {sorted(known_folders(state))!a}"
 
 
 def _names(state: State) -> dict[str, str]:

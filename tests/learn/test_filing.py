@@ -15,7 +15,7 @@ from imapsort.learn.filing.placed import STAY, Placed
 from imapsort.learn.filing.trial import trial
 from imapsort.mail.message import Message
 from imapsort.mail.reader import read
-from tests.support import mail
+from tests.support import mail, shop
 from tests.support.mail import ham, many, prose, spam
 
 NEWS, BILLS, SHOP = "news@paper.example", "bills@power.example", "hello@shop.example"
@@ -36,6 +36,10 @@ def mixed(*piles):
 def fates(filer, raws):
     choices = filer.choose([read(raw).message for raw in raws])
     return {choice.folder if choice.sure else STAY for choice in choices}
+
+
+def share_filed(filer, raws, folder):
+    return sum(fates(filer, [raw]) == {folder} for raw in raws) / len(raws)
 
 
 def of_kind(number, count):
@@ -110,7 +114,7 @@ def test_a_reply_leans_to_the_folder_of_its_thread(filer):
 
     threaded, alone = filer.choose([read(reply).message, read(ham(**fields)).message])
 
-    assert (threaded.folder, threaded.reason) == ("House", "where you keep this thread")
+    assert threaded.folder == "House"
     assert alone.folder != "House" or alone.probability < threaded.probability
 
 
@@ -141,7 +145,7 @@ def test_five_drags_start_a_folder_for_a_kind_with_several_senders():
     filer = Filer.build(mixed(placed(of_kind(0, 25) + of_kind(1, 25), STAY)))
     filer.update(placed(of_kind(2, 5), "Orders", dragged=True))
 
-    assert fates(filer, of_kind(2, 10)) == {"Orders"}
+    assert share_filed(filer, of_kind(2, 20), "Orders") >= 0.8
     assert fates(filer, of_kind(0, 10) + of_kind(1, 10)) == {STAY}
 
 
@@ -159,6 +163,31 @@ def test_drags_of_receipts_leave_the_same_shop_s_offers(history):
     filer.update(placed(many(receipt, 5), "Bills", dragged=True))
 
     assert (fates(filer, many(receipt, 5)), fates(filer, many(offer, 5))) == ({"Bills"}, {STAY})
+
+
+@pytest.mark.parametrize("dragged", [False, True])
+def test_a_shop_s_notices_stay_while_its_mailings_are_filed(history, dragged):
+    offers = [shop.sent(*mail.chance.choice(shop.OFFERS)) for _ in range(20)]
+    filer = Filer.build(mixed(history, placed(offers, "Offers", dragged)))
+    notices = [shop.sent(*each) for each in shop.NOTICES]
+
+    assert fates(filer, notices) == {STAY}
+
+    filer.update(placed(notices[:1], STAY, dragged=True))
+    assert fates(filer, [shop.sent(*each) for each in shop.OFFERS]) == {"Offers"}
+
+
+def test_drags_of_mixed_mailings_make_a_folder_for_all_but_those_dragged_back(history):
+    def mailing(number, sender):
+        return shop.sent(*shop.OFFERS[number], sender=f"news@{sender}.example")
+
+    filer = Filer.build(history)
+    filer.update(placed(map(mailing, range(4), "abcd"), "Newsletters", dragged=True))
+    filer.update(placed([mailing(0, "liked")], STAY, dragged=True))
+
+    assert fates(filer, [mailing(4, "e"), mailing(5, "f")]) == {"Newsletters"}
+    assert fates(filer, [mailing(4, "liked"), *many(ham, 10)]) == {STAY}
+    assert fates(filer, [shop.sent(*each) for each in shop.NOTICES]) == {STAY}
 
 
 def test_one_drag_from_the_inbox_starts_nothing(history):
@@ -208,7 +237,7 @@ def test_a_flood_takes_over_nothing_and_pushes_nothing_out(filer, monkeypatch):
 
     assert fates(filer, many(ham, 20) + many(spam, 20)) == {STAY}
     assert fates(filer, many(ham, 10, sender=BILLS)) == {"Bills"}
-    assert fates(filer, many(ham, 10, sender=NEWS)) == {"News"}
+    assert share_filed(filer, many(ham, 20, sender=NEWS), "News") >= 0.8
 
 
 def test_filing_goes_on_when_only_inbox_and_the_corrections_are_seen(filer):

@@ -1,83 +1,71 @@
 """A drag is the user's word on mail like it, whatever the weight of the older examples."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from imapsort.learn.filing.evidence import Table
-from imapsort.learn.filing.memory import STAY_NUMBER, Memory
-from imapsort.learn.filing.terms import Numbers, Values
+from imapsort.learn.filing.measures import Evidence
+from imapsort.learn.filing.memory import STAY_NUMBER
+from imapsort.learn.filing.terms import Numbers
 
-_ENOUGH = 4  # drags in a row to one folder
+_ENOUGH = 4  # drags to one folder: in a row for one origin, or of as many origins' mailings
 _NEARLY = 0.7
-_APART = 0.8
+_AS_USUAL = 0.8
 _SIMILAR = 0.3
+_MOSTLY = 0.6
 
 
-@dataclass(frozen=True, slots=True)
-class Precedent:
-    folder: int  # of the latest drag
-    binding: bool  # it corrected a filing, or there were enough like it
+class Precedent(NamedTuple):
+    folder: int
+    is_binding: bool  # if not, it only keeps the message out of other folders
 
 
-class Precedents:
-    def __init__(self, memory: Memory) -> None:
-        self._folders, self._origins, self._dragged, self._corrects = (
-            memory.examples[column].copy() for column in ("folder", "origin", "dragged", "corrects")
-        )
-        self._sketches = memory.sketches
-        self._any = self._dragged.any()
-
-    def find(self, likeness: Values, origin: int, likeliest: int) -> Precedent | None:
-        """Where mail like a message was last dragged, among the examples that `likeness` covers."""
-        if not self._any:
-            return None
-        folders = self._folders
-        kin = np.flatnonzero((self._origins[: len(likeness)] == origin) & (origin != 0))
-        settled = kin[folders[kin] == likeliest]
-        # A shop sends both receipts and offers, so the origin alone does not make mail alike. A
-        # drag must be nearly as alike as much of the origin's mail that it would overrule.
-        alike = kin[likeness[kin] >= _NEARLY * _lower_quartile(likeness[settled])]
-        own = self._own(likeness, alike)
-        # Drags of other senders' mail may add to this one's, but never overrule its history.
-        if len(settled) and not len(own):
-            return None
-        others = self._others(likeness, kin)
-        deciding = own if len(own) else others
-        if not len(deciding):
-            return None
-        folder = int(folders[deciding[-1]])
-        since = deciding[folders[deciding] != folder].max(initial=-1)
-        run = np.concatenate([others, own])
-        run = run[(run > since) & (folders[run] == folder)]
-        before = set(folders[np.setdiff1d(alike, run, assume_unique=True)].tolist())
-        if self._stands_apart(likeness, run[-5:], kin[folders[kin] != folder]):
-            return None
-        # Mail that goes now here and now there, as a colleague's does, is left to the weighing.
-        corrected = self._corrects[run].any() and len(before - {STAY_NUMBER, folder}) <= 1
-        started = len(run) >= _ENOUGH and (folder not in before or len(before) == 1)
-        return Precedent(folder, bool(corrected or started))
-
-    def _own(self, likeness: Values, alike: Numbers) -> Numbers:
-        """Where the user corrected two kinds of an origin's mail, each is for its own kind."""
-        closest = likeness[alike[self._corrects[alike]]].max(initial=0)
-        return np.asarray(alike[self._dragged[alike] & (likeness[alike] >= _NEARLY * closest)])
-
-    def _others(self, likeness: Values, kin: Numbers) -> Numbers:
-        strangers = likeness.copy()
-        strangers[kin] = 0
-        near = np.flatnonzero(strangers >= max(_SIMILAR, _NEARLY * strangers.max(initial=0)))
-        return np.asarray(near[self._dragged[near]])
-
-    def _stands_apart(self, likeness: Values, run: Numbers, elsewhere: Numbers) -> bool:
-        """Whether the dragged mail is all of one kind, and the message of a kind kept elsewhere."""
-        if len(run) < _ENOUGH or not len(elsewhere):
-            return False
-        dense = self._sketches[run] / 127
-        mutual = _lower_quartile((dense @ dense.T)[np.triu_indices(len(run), 1)])
-        usual = np.sort(likeness[run])[len(run) // 2]
-        return bool(usual < _APART * mutual and likeness[elsewhere].max() > mutual)
+def of_alike(evidence: Evidence, likeliest: int) -> Precedent | None:
+    """Where the user last dragged mail like the message."""
+    rows = _alike(evidence, likeliest)
+    alike, similarities = evidence.examples.take(rows), evidence.similarities[rows]
+    folders, (drags,) = alike["folder"], alike["dragged"].nonzero()
+    if not len(drags):
+        return None
+    folder = int(folders[drags[-1]])
+    run = drags[drags > drags[folders[drags] != folder].max(initial=-1)]
+    before = set(np.delete(folders, run).tolist())
+    # Mail that goes now here and now there, as a colleague's does, is left to the network.
+    corrected = alike["corrects"][run].any() and len(before - {STAY_NUMBER, folder}) <= 1
+    started = len(run) >= _ENOUGH and (folder not in before or len(before) == 1)
+    # Drags of a shop's receipts, all very similar, start nothing for its sign-in codes.
+    usual = alike["nearest"][run[1:]].min(initial=similarities.max())
+    is_nearest = np.sort(similarities[run])[-2:].min() >= _AS_USUAL * usual
+    return Precedent(folder, bool(corrected or (started and is_nearest)))
 
 
-def _lower_quartile(values: Table) -> float:
-    return float(np.sort(values)[len(values) // 4]) if len(values) else 0.0
+def of_mailings(evidence: Evidence) -> int:
+    """The folder for mailings at large, or STAY_NUMBER if there is none or this origin has another.
+
+    It holds mostly mailings, and most origins whose mailings were dragged last went there.
+    """
+    examples = evidence.examples
+    drags = examples.compress(examples["dragged"] & (examples["mailing"] > 0.5))
+    homes = dict(zip(drags["origin"].tolist(), drags["folder"].tolist(), strict=True))
+    counts = np.bincount(list(homes.values()), minlength=1)
+    folder, own = int(counts.argmax()), examples.take(evidence.kin)
+    chosen = own["folder"][own["dragged"] | (own["folder"] != STAY_NUMBER)]
+    if counts[folder] < max(_ENOUGH, _MOSTLY * len(homes)) or (chosen[-1:] != folder).any():
+        return STAY_NUMBER
+    is_for_mailings = examples["mailing"][examples["folder"] == folder].mean() > _MOSTLY
+    return folder if is_for_mailings else STAY_NUMBER
+
+
+def _alike(evidence: Evidence, likeliest: int) -> Numbers:
+    """The rows of the examples whose drags speak for the message."""
+    kin, similarities = evidence.kin, evidence.similarities
+    own = evidence.examples.take(kin)
+    if own["dragged"].all():  # the origin is new, so near copies from others count too
+        least = max(_SIMILAR, _NEARLY * np.delete(similarities, kin).max(initial=0))
+        (others,) = ((similarities >= least) & evidence.examples["dragged"]).nonzero()
+        if len(kin):  # they may add to the origin's own last drag, but never overrule it
+            others = others[evidence.examples["folder"][others] == own["folder"][-1]]
+        return np.union1d(kin, others)
+    # A drag must be nearly as similar as much of the origin's mail that it would overrule.
+    settled = np.sort(similarities[kin[own["folder"] == likeliest]])
+    return kin[similarities[kin] >= (_NEARLY * settled[len(settled) // 4] if len(settled) else 0)]

@@ -1,45 +1,39 @@
 """Chooses a folder for new mail, by where the user keeps mail like it."""
 
 import io
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
-from imapsort.learn.filing import calibration, combination, drags, evidence
-from imapsort.learn.filing.calibration import Calibration
-from imapsort.learn.filing.evidence import Evidence
-from imapsort.learn.filing.memory import STAY_NUMBER, Memory
+from imapsort.learn import lists, packing
+from imapsort.learn.filing import drags, measures, network
+from imapsort.learn.filing.measures import Evidence
+from imapsort.learn.filing.memory import Memory, Query
 from imapsort.learn.filing.placed import STAY, Choice, Placed
-from imapsort.learn.filing.terms import Numbers, Vectors
-from imapsort.learn.filing.weights import WEIGHTS
+from imapsort.learn.filing.terms import Numbers, Values
 from imapsort.mail.message import Message
 
-# Raise this when terms, measures or the built-in weights change: older dumps are then refused.
-_VERSION = 2
-_BATCH = 128
-# Sharing only a sender gives about this much likeness. With few examples, and none of mail that
+# Mail is filed if its probability reaches a threshold. That rises with each example that would
+# have been misfiled and sinks with each other one, so that it settles at this rate of mistakes.
+_MISTAKES = 0.041
+_LOWEST, _FIRST_THRESHOLD, _HIGHEST = 0.85, 0.9, 0.97
+_THRESHOLD_STEP = 0.005
+_LEARNING_RATE = 0.004
+_BATCH = 256
+# Sharing only a sender gives about this similarity. With few examples, and none of mail that
 # stays, a folder can be the likeliest for want of any other.
 _FAMILIAR = 0.2
-_UNLIKE = "it is unlike any mail that you keep"
-
-
-@dataclass(frozen=True, slots=True)
-class _Judgment:
-    folder: int
-    probability: float
-    sure: bool
-    reason: str  # `{origin}` stands for "sender" or "list"
-    by_precedent: bool = False
+_OTHER_KIND = 0.2  # how much less likely a mailing than its neighbours a message may be
 
 
 class Filer:
-    def __init__(self, weights: Sequence[Sequence[float]] = WEIGHTS) -> None:
+    def __init__(self, weights: Values | None = None) -> None:
+        """The network starts from the built-in weights unless others are given."""
+        self.threshold = _FIRST_THRESHOLD
         self._memory = Memory()
-        self._prior = np.array(weights, np.float32)
-        self._fitted = calibration.refit(self._prior, self._prior, self._memory.examples)
-        self._changes = 0  # to the examples, since they were last fitted to
+        self._weights: Values = (
+            np.load(io.BytesIO(lists.packaged(network.FILE))) if weights is None else weights
+        )
 
     @classmethod
     def build(cls, placed: Sequence[Placed]) -> "Filer":
@@ -47,106 +41,91 @@ class Filer:
         filer.update(placed)
         return filer
 
-    @property
-    def threshold(self) -> float:
-        """The least probability at which mail is filed."""
-        return self._fitted.threshold
-
     def update(self, placed: Sequence[Placed], withdrawn: Sequence[bytes] = ()) -> list[Choice]:
         """These become the newest examples. A key seen again replaces its former folder.
 
         Gives what it chose for each of `in_order(placed)`, knowing only those before it.
         """
         ordered, memory = in_order(placed), self._memory
-        self._changes += memory.remove([*withdrawn, *(each.key for each in ordered)])
+        memory.remove([*withdrawn, *(each.key for each in ordered)])
         choices: list[Choice] = []
         while len(choices) < len(ordered):
-            # Short batches at first, since a batch is weighed and fitted by those before it.
-            batch = ordered[len(choices) :][: min(_BATCH, 1 + len(memory.keys) // 4)]
-            choices += map(self._choice, (each.message for each in batch), self._learn(batch))
+            # Short batches at first, since the terms of a batch are weighed by those before it.
+            first = len(memory.keys)
+            batch = ordered[len(choices) :][: min(_BATCH, 1 + first // 4)]
+            queries = memory.add(batch)
+            choices += map(self._learn, queries, range(first, len(memory.keys)))
             memory.trim()
-            self._changes += len(batch)
-            if self._changes >= 8 + len(memory.keys) // 12:
-                self._fitted = calibration.refit(self._fitted.weights, self._prior, memory.examples)
-                self._changes = 0
         return choices
 
     def choose(self, messages: Sequence[Message]) -> list[Choice]:
-        memory = self._memory
-        if not memory.keys:
-            return [Choice(STAY, 0.0, False, _UNLIKE) for _ in messages]
-        choices: list[Choice] = []
-        for start in range(0, len(messages), _BATCH):
-            batch = messages[start : start + _BATCH]
-            vectors, known = memory.vectors(batch), np.full(len(batch), len(memory.keys))
-            found = evidence.gather(memory, vectors, known)
-            choices += map(self._choice, batch, self._judge(found, vectors, known))
+        choices = []
+        for query in self._memory.queries(messages) if messages else ():
+            evidence = measures.gather(self._memory, query, len(self._memory.keys))
+            candidates, inputs = evidence.inputs()
+            chances = network.probabilities(self._weights, inputs)
+            choices.append(self._choice(query, evidence, candidates, chances))
         return choices
 
     def dump(self) -> bytes:
-        values, arrays = self._memory.parts()
-        head = json.dumps([_VERSION, self._fitted.threshold, self._changes, values]).encode()
-        np.savez(out := io.BytesIO(), np.frombuffer(head, np.uint8), self._fitted.weights, *arrays)
-        return out.getvalue()
+        return packing.pack([self._weights, np.array([self.threshold]), *self._memory.arrays()])
 
     @classmethod
     def restore(cls, dumped: bytes | memoryview) -> "Filer":
-        """Raises ValueError if the bytes are damaged, or of another version."""
-        filer = cls()
-        try:
-            head, weights, *arrays = np.lib.npyio.NpzFile(io.BytesIO(dumped)).values()
-            version, threshold, filer._changes, values = json.loads(bytes(head))
-        except Exception as error:  # arrays have checksums, but their headers fail in many ways
-            raise ValueError("the filer is damaged") from error
-        if version != _VERSION:
-            raise ValueError("the filer is of another version")
-        filer._memory, filer._fitted = Memory.of(values, arrays), Calibration(weights, threshold)
+        """Raises ValueError if the bytes are damaged."""
+        (weights, threshold, *arrays), _ = packing.unpack(dumped)
+        filer = cls(weights)
+        filer.threshold = threshold.item()
+        filer._memory.restore(arrays)
         return filer
 
-    def _learn(self, placed: Sequence[Placed]) -> list[_Judgment]:
-        rows = len(self._memory.keys) + np.arange(len(placed))
-        vectors = self._memory.add(placed)
-        found = evidence.gather(self._memory, vectors, rows)
-        added = self._memory.examples[rows[0] :]
-        added["candidates"], added["measures"] = found.candidates, found.measures
-        judgments = []
-        for example, judged in zip(added, self._judge(found, vectors, rows), strict=True):
-            corrects = judged.sure and example["dragged"] and judged.folder != example["folder"]
-            example["guess"], example["corrects"] = judged.folder, corrects
-            # Of the mail that imapsort files, only its mistakes come back. Counting those
-            # without the rest would drive the threshold up for ever.
-            example["telling"] = not (corrects or judged.by_precedent)
-            judgments.append(judged)
-        return judgments
+    def _learn(self, query: Query, row: int) -> Choice:
+        """Judge an example by those before it, and then learn from it."""
+        example, evidence = self._memory.examples[row], measures.gather(self._memory, query, row)
+        candidates, inputs = evidence.inputs()
+        chances = network.probabilities(self._weights, inputs)
+        choice = self._choice(query, evidence, candidates, chances)
+        is_wrong = choice.sure and choice.folder != self._memory.folders[example["folder"]]
+        example["corrects"] = is_wrong and example["dragged"]
+        measures.learn(example, evidence)
+        # Of the mail that imapsort files, only its mistakes come back. Learning from those
+        # without the rest would make it ever less sure.
+        if not example["corrects"]:
+            errors = chances - (candidates == example["folder"])
+            step = _LEARNING_RATE * network.gradient(self._weights, inputs, errors)
+            self._weights = self._weights - step
+            if choice.sure:
+                moved = self.threshold + _THRESHOLD_STEP * (is_wrong - _MISTAKES)
+                self.threshold = min(max(moved, _LOWEST), _HIGHEST)
+        return choice
 
-    def _judge(self, found: Evidence, vectors: Vectors, known: Numbers) -> Iterator[_Judgment]:
-        least = self._fitted.threshold
-        possible = found.candidates >= 0
-        chances = combination.probabilities(self._fitted.weights, found.measures, possible)
-        precedents = drags.Precedents(self._memory)
-        for number, best in enumerate(chances.argmax(1)):
-            candidates = found.candidates[number]
-            folder, chance = max(int(candidates[best]), STAY_NUMBER), float(chances[number, best])
-            likeness = found.likeness[number, : known[number]]
-            precedent = precedents.find(likeness, vectors.origins[number], folder)
-            if precedent and (precedent.folder != folder or (precedent.binding and chance < least)):
-                chance = float(chances[number, candidates == precedent.folder].sum())
-                sure = precedent.binding and precedent.folder != STAY_NUMBER
-                reason = "where you last dragged mail like it"
-                yield _Judgment(precedent.folder, max(chance, least * sure), sure, reason, True)
-            elif found.nearest[number, best] < _FAMILIAR:
-                yield _Judgment(folder, chance, False, _UNLIKE)
-            else:
-                reason = "where you keep mail like it"
-                if found.holds_origin[number, best]:
-                    reason = "where you keep this {origin}'s mail"
-                elif found.holds_thread[number, best]:
-                    reason = "where you keep this thread"
-                yield _Judgment(folder, chance, folder != STAY_NUMBER and chance >= least, reason)
+    def _choice(
+        self, query: Query, evidence: Evidence, candidates: Numbers, chances: Values
+    ) -> Choice:
+        names, by_folder = self._memory.folders, np.zeros(len(self._memory.folders))
+        by_folder[candidates] = chances
+        best = int(by_folder.argmax())
 
-    def _choice(self, message: Message, judged: _Judgment) -> Choice:
-        reason = judged.reason.format(origin="list" if message.list_id else "sender")
-        return Choice(self._memory.folders[judged.folder], judged.probability, judged.sure, reason)
+        def choice(folder: int, is_sure: bool, reason: str) -> Choice:
+            gap = evidence.mailing[folder] - query.kinds.mailing
+            if gap > _OTHER_KIND and not query.kinds.is_surely_mailing:
+                is_sure, reason = False, "it is no mailing, unlike the mail that you keep there"
+            is_filed = is_sure and names[folder] != STAY
+            return Choice(names[folder], float(by_folder[folder]), is_filed, reason)
+
+        if query.kinds.is_surely_mailing and (folder := drags.of_mailings(evidence)):
+            return choice(folder, True, "where you drag mailings")
+        is_likely = bool(by_folder[best] >= self.threshold)
+        if precedent := drags.of_alike(evidence, best):
+            is_sure = precedent.is_binding or (precedent.folder == best and is_likely)
+            if is_sure or precedent.folder != best:
+                return choice(precedent.folder, is_sure, "where you last dragged mail like it")
+        if evidence.measures.nearest[best] < _FAMILIAR:
+            return choice(best, False, "it is unlike any mail that you keep")
+        if evidence.measures.streak[best]:
+            origin = "list" if query.is_from_list else "sender"
+            return choice(best, is_likely, f"where you keep this {origin}'s mail")
+        return choice(best, is_likely, "where you keep mail like it")
 
 
 def in_order(placed: Sequence[Placed]) -> list[Placed]:
