@@ -24,7 +24,7 @@ _WRONGLY_JUNKED_BELOW = -2.5
 Assess = Callable[[Sequence[Message]], list[Opinion]]
 
 
-class Evidence(NamedTuple):
+class Background(NamedTuple):
     """What is known apart from the examples in hand."""
 
     assess: Assess  # of a classifier that has learned none of them
@@ -41,12 +41,12 @@ class Findings(NamedTuple):
 
 
 class Check:
-    def __init__(self, examples: Sequence[Example], evidence: Evidence) -> None:
+    def __init__(self, examples: Sequence[Example], background: Background) -> None:
         messages = [each.message for each in examples]
-        self.examples, self.opinions = examples, evidence.assess(messages)
+        self.examples, self.opinions = examples, background.assess(messages)
         self.speakers = list(map(speaker_key, messages))
-        self._kept_from = evidence.kept_from
-        self._others = LeaveOneOut(messages) if evidence.is_rebuild else None
+        self._kept_from = background.kept_from
+        self._others = LeaveOneOut(messages) if background.is_rebuild else None
 
     def run(self, undone: Collection[int]) -> Findings:
         """Checks every label, as if the drags of the examples at these places had not happened."""

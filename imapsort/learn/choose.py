@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from imapsort.learn.check import PLAINLY, Check, Evidence
+from imapsort.learn.check import PLAINLY, Background, Check
 from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import BULK, Basis, Example, LeftOut
 from imapsort.learn.kind import as_subscribed
@@ -14,15 +14,15 @@ _BULK = {Label.HAM: (BULK, BULK), Label.SPAM: (20, 5)}
 _WORDINGS_IN_BULK = 3
 
 
-class Choice(NamedTuple):
+class Chosen(NamedTuple):
     lessons: list[Example]  # to be learned
     left_out: dict[bytes, LeftOut]
     repeats: dict[Label, Repeats]  # with these examples counted
 
 
-def choose(examples: Sequence[Example], evidence: Evidence) -> Choice:
+def choose(examples: Sequence[Example], background: Background) -> Chosen:
     """The examples to learn: repeats are capped, slips are taken back, and the rest is checked."""
-    repeats = {label: Repeats(each.counts) for label, each in evidence.repeats.items()}
+    repeats = {label: Repeats(each.counts) for label, each in background.repeats.items()}
     varied: list[Example] = []
     repeated: list[Example] = []
     # The user's word is admitted before guesses, and new mail before old.
@@ -30,9 +30,9 @@ def choose(examples: Sequence[Example], evidence: Evidence) -> Choice:
         (varied if repeats[each.label].admit(each.message) else repeated).append(each)
     lessons, left_out = [], {each.key: LeftOut.REPEAT for each in repeated}
     if not varied:
-        return Choice([], left_out, repeats)
+        return Chosen([], left_out, repeats)
 
-    check = Check(varied, evidence)
+    check = Check(varied, background)
     slips = _slips(check)
     for at, (each, reason) in enumerate(zip(varied, check.run(slips).reasons, strict=True)):
         if at in slips:
@@ -44,7 +44,7 @@ def choose(examples: Sequence[Example], evidence: Evidence) -> Choice:
             lessons.append(each)
     moves = {(Basis.VERDICT, varied[at].group) for at in slips}
     left_out |= {each.key: LeftOut.SLIP for each in repeated if (each.basis, each.group) in moves}
-    return Choice(lessons, left_out, repeats)
+    return Chosen(lessons, left_out, repeats)
 
 
 def _slips(check: Check) -> set[int]:

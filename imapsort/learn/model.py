@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from imapsort.learn import exam, packing
-from imapsort.learn.check import Assess, Evidence, speaker_key
-from imapsort.learn.choose import Choice, choose
+from imapsort.learn.check import Assess, Background, speaker_key
+from imapsort.learn.choose import Chosen, choose
 from imapsort.learn.classifiers import Caution, Label, Recipe, create, interleave
 from imapsort.learn.exam import Exam
 from imapsort.learn.examples import Basis, Example, LeftOut
@@ -38,8 +38,8 @@ class Model:
         """Learns a whole mailbox. `progress` is told how many are done, and of how many."""
         model = cls(recipe)
         classifier, built_in = model.classifier, create(Recipe())
-        choice = model._choose(examples, built_in.assess, is_rebuild=True)
-        lessons = _in_learning_order(choice.lessons)
+        chosen = model._choose(examples, built_in.assess, is_rebuild=True)
+        lessons = _in_learning_order(chosen.lessons)
         questions, answers = exam.questions(lessons), []
         for done, each in enumerate(lessons, 1):
             if each.key in questions:
@@ -50,7 +50,7 @@ class Model:
         for each in lessons[:-_VERDICTS_LAST]:
             classifier.revise(each.message, each.label)
         threshold = classifier.thresholds(Caution.BALANCED).junk
-        return Built(model, choice.left_out, exam.mark(answers, threshold))
+        return Built(model, chosen.left_out, exam.mark(answers, threshold))
 
     def update(
         self, examples: Sequence[Example], withdrawn: Sequence[tuple[bytes, Message]] = ()
@@ -61,11 +61,11 @@ class Model:
         for key, message in [*withdrawn, *((each.key, each.message) for each in new)]:
             if label := self._memory.forget(key):
                 self.classifier.unlearn(message, label)
-        choice = self._choose(new, self.classifier.assess, is_rebuild=False)
-        for each in _in_learning_order(choice.lessons):
+        chosen = self._choose(new, self.classifier.assess, is_rebuild=False)
+        for each in _in_learning_order(chosen.lessons):
             # It may be missed spam, and a pass seldom has spam to learn beside it.
             self._learn(each, warily=(each.label, each.basis) == (Label.HAM, Basis.GUESS))
-        return choice.left_out
+        return chosen.left_out
 
     def dump(self) -> bytes:
         return packing.pack(self._memory.arrays()) + self.classifier.dump()
@@ -78,15 +78,15 @@ class Model:
         model.classifier.restore(rest)
         return model
 
-    def _choose(self, examples: Sequence[Example], assess: Assess, *, is_rebuild: bool) -> Choice:
+    def _choose(self, examples: Sequence[Example], assess: Assess, *, is_rebuild: bool) -> Chosen:
         memory = self._memory
-        choice = choose(examples, Evidence(assess, memory.kept_from, memory.repeats, is_rebuild))
-        memory.repeats = choice.repeats
+        chosen = choose(examples, Background(assess, memory.kept_from, memory.repeats, is_rebuild))
+        memory.repeats = chosen.repeats
         for each in sorted(examples, key=lambda each: each.key):
-            is_slip = choice.left_out.get(each.key) is LeftOut.SLIP
+            is_slip = chosen.left_out.get(each.key) is LeftOut.SLIP
             if (each.guess if is_slip else each.label) is Label.HAM:
                 memory.note_kept(each.key, speaker_key(each.message))
-        return choice
+        return chosen
 
     def _learn(self, example: Example, *, warily: bool = False) -> None:
         is_verdict = example.basis is Basis.VERDICT

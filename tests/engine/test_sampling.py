@@ -43,9 +43,9 @@ def test_a_flood_does_not_fill_the_first_download(mailbox, untrained, monkeypatc
 
 
 def test_varied_mail_is_found_behind_a_flood_from_changing_senders(mailbox, untrained, monkeypatch):
-    monkeypatch.setattr(sampling, "MAX_EXAMPLES", 30)
+    monkeypatch.setattr(sampling, "MAX_EXAMPLES", 60)
     letters = mailbox.deliver_all([ham(body=prose()) for _ in range(30)], flags=[SEEN], days_ago=9)
-    mailbox.deliver_all(streams.wave(chance, 210), flags=[SEEN], days_ago=1)
+    mailbox.deliver_all(streams.wave(chance, 300), flags=[SEEN], days_ago=1)
 
     untrained.run()
 

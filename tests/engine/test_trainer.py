@@ -2,6 +2,8 @@
 
 import pytest
 
+from imapsort.learn.exam import Exam
+from imapsort.rules.labels import label_of
 from imapsort.store.models import Purpose
 from tests.support import servers
 from tests.support.mail import ham, many, pitch, spam
@@ -125,3 +127,30 @@ def test_rescuing_plain_spam_by_mistake_does_not_switch_filtering_off(mailbox, u
     mailbox.deliver_all(many(spam, 20))
 
     assert len(untrained.json("run")[0]["moved"]) >= 18
+
+
+def test_a_failed_exam_keeps_the_corrections_since_the_last_snapshot(mailbox, sorter, monkeypatch):
+    missed, probe = mailbox.deliver(pitch(), flags=[SEEN]), pitch()
+    sorter.run()
+    before = sorter.score(probe)
+    mailbox.drag(missed, to="Junk")
+    sorter.run()
+    corrected = sorter.score(probe)
+
+    monkeypatch.setattr(Exam, "failure", "it would junk much")
+    sorter("retrain")
+
+    assert sorter("status").code == 1
+    assert before + 1 < corrected == pytest.approx(sorter.score(probe), abs=0.5)
+
+
+def test_what_shadow_mode_would_have_junked_never_becomes_good_mail(mailbox, sorter):
+    sorter.configure(mode="shadow")
+    unread, opened = mailbox.deliver_all(many(spam, 2))
+    sorter.run()
+    mailbox.mark(opened, SEEN)
+
+    sorter.days_ahead = 8
+    sorter.run()
+
+    assert [label_of(sorter.facts(each)) for each in (unread, opened)] == [None, None]
