@@ -1,5 +1,5 @@
 # `imapsort setup` writes a config for you. Only name, host and username are required.
-# docs/configuration.md describes every key.
+# docs/reference.md describes every key.
 
 # database: state.sqlite3     # default: your data folder
 classifier: default           # or multinomial, laplace, spamicity
@@ -15,8 +15,8 @@ digest: daily                 # or weekly: a summary in INBOX
 # mailings: Newsletters       # new offers and newsletters go to this folder
 # mode: shadow                # move nothing, and log what would have been moved
 # mark_read: true             # mark what is junked as read
-# contacts: ~/contacts.vcf    # a vCard file or folder; these people are correspondents
-# rescue: true                # bring good mail back from the provider's Junk
+# contacts: ~/contacts.vcf    # a vCard or CSV file, or a folder; these people are protected
+# rescue: true                # take good mail out of the provider's Junk
 # file_into: [Receipts]       # file new mail as you have been filing it
 
 # Commands that tell you when sorting stops. They hold for the whole config.

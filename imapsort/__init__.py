@@ -1,3 +1,3 @@
 """A personal spam sorter for IMAP accounts."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
