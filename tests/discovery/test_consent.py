@@ -89,7 +89,7 @@ def test_with_consent_the_address_is_all_that_it_needs(internet, mailbox, tmp_pa
     )
     internet.ca_file.write_text(internet.ca_file.read_text() + server.ca_file.read_text())
     monkeypatch.setattr(setup, "learn_and_show", lambda _: None)
-    answer(monkeypatch, "y", "n", "n", "n")
+    answer(monkeypatch, "y", *"nnnnn")
     flags = ["--ca-file", internet.ca_file, "--config", config, "--password-stdin", "--no-service"]
 
     outcome = imapsort("setup", ADDRESS, *flags, stdin="pw\n")

@@ -126,6 +126,7 @@ def test_rescue_brings_a_correspondents_authenticated_mail_back_once(mailbox, so
     assert (mailbox.folder_of(letter), sorter.label(letter)) == ("INBOX", None)
     assert {mailbox.folder_of(each) for each in left} == {"Junk"}
 
+    mailbox.mark(letter, SEEN)  # unread, it may have been another filter that put it back
     mailbox.drag(letter, to="Junk")
     sorter.run()
     assert (mailbox.folder_of(letter), sorter.label(letter)) == ("Junk", "verdict spam")
