@@ -4,7 +4,7 @@ import pytest
 
 from imapsort.demo.samples import GOOD, compose
 from tests.engine.every_move import news
-from tests.support import mail
+from tests.support import mail, shop
 from tests.support.mailbox import SEEN, message_id
 
 
@@ -66,6 +66,19 @@ def test_five_drags_start_a_new_folder(mailbox, sorter, seen_first):
         mailbox.drag(each, to="Birds")
 
     assert [where_it_goes(sorter, each) for each in (news(), other_mail())] == ["Birds", "INBOX"]
+
+
+def test_mixed_newsletters_start_a_folder_that_takes_no_notice(mailbox, sorter):
+    mailbox.create("Newsletters")
+    sorter.configure(file_into=["Newsletters"])
+    sorter.run()
+    for offer, name in zip(shop.OFFERS, "abcde", strict=False):
+        issue = mailbox.deliver(shop.sent(*offer, sender=f"news@{name}.example"))
+        mailbox.drag(issue, to="Newsletters")
+
+    later = shop.sent(*shop.OFFERS[5]), shop.sent(*shop.NOTICES[0], sender="news@a.example")
+    assert [where_it_goes(sorter, each) for each in later] == ["Newsletters", "INBOX"]
+    assert "where you put mailings" in sorter.ok("explain", sorter.id_of(later[0])).out
 
 
 def test_a_renamed_folder_is_followed(mailbox, filer):

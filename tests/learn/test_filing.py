@@ -190,6 +190,16 @@ def test_drags_of_mixed_mailings_make_a_folder_for_all_but_those_dragged_back(hi
     assert fates(filer, [shop.sent(*each) for each in shop.NOTICES]) == {STAY}
 
 
+def test_a_folder_of_mailings_takes_new_senders_and_not_those_left_in_the_inbox(history):
+    def mailing(sender):
+        return shop.sent(*shop.OFFERS[ord(sender) % 6], sender=f"news@{sender}.example")
+
+    piles = placed(map(mailing, "abcde"), "Newsletters"), placed(map(mailing, "kkk"), STAY)
+    filer = Filer.build(mixed(history, *piles))
+
+    assert (fates(filer, [mailing("f")]), fates(filer, [mailing("k")])) == ({"Newsletters"}, {STAY})
+
+
 def test_one_drag_from_the_inbox_starts_nothing(history):
     filer = Filer.build(mixed(history, placed(many(ham, 10, sender=SHOP), STAY)))
     filer.update(placed([ham(sender=SHOP)], "Shop", dragged=True))

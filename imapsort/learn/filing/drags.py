@@ -13,6 +13,7 @@ _NEARLY = 0.7
 _AS_USUAL = 0.8
 _SIMILAR = 0.3
 _MOSTLY = 0.6
+_LATEST = 200  # mailings that say where mailings go
 
 
 class Precedent(NamedTuple):
@@ -42,15 +43,18 @@ def of_alike(evidence: Evidence, likeliest: int) -> Precedent | None:
 def of_mailings(evidence: Evidence) -> int:
     """The folder for mailings at large, or STAY_NUMBER if there is none or this origin has another.
 
-    It holds mostly mailings, and most origins whose mailings were dragged last went there.
+    It holds mostly mailings, and most origins whose mailings the user moved last went there.
     """
-    examples = evidence.examples
-    drags = examples.compress(examples["dragged"] & (examples["mailing"] > 0.5))
-    homes = dict(zip(drags["origin"].tolist(), drags["folder"].tolist(), strict=True))
+    examples, kin = evidence.examples, evidence.kin
+    is_moved = examples["dragged"] | (examples["folder"] != STAY_NUMBER)
+    own = examples["folder"][kin[is_moved[kin]]]
+    if len(kin) and not len(own):  # left in INBOX so far, which only drags that were seen overrule
+        is_moved = examples["dragged"]
+    moved = examples.take(np.flatnonzero(is_moved & (examples["mailing"] > 0.5))[-_LATEST:])
+    homes = dict(zip(moved["origin"].tolist(), moved["folder"].tolist(), strict=True))
     counts = np.bincount(list(homes.values()), minlength=1)
-    folder, own = int(counts.argmax()), examples.take(evidence.kin)
-    chosen = own["folder"][own["dragged"] | (own["folder"] != STAY_NUMBER)]
-    if counts[folder] < max(_ENOUGH, _MOSTLY * len(homes)) or (chosen[-1:] != folder).any():
+    folder = int(counts.argmax())
+    if counts[folder] < max(_ENOUGH, _MOSTLY * len(homes)) or (own[-1:] != folder).any():
         return STAY_NUMBER
     is_for_mailings = examples["mailing"][examples["folder"] == folder].mean() > _MOSTLY
     return folder if is_for_mailings else STAY_NUMBER

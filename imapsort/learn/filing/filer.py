@@ -114,7 +114,7 @@ class Filer:
             return Choice(names[folder], float(by_folder[folder]), is_filed, reason)
 
         if query.kinds.is_surely_mailing and (folder := drags.of_mailings(evidence)):
-            return choice(folder, True, "where you drag mailings")
+            return choice(folder, True, "where you put mailings")
         is_likely = bool(by_folder[best] >= self.threshold)
         if precedent := drags.of_alike(evidence, best):
             is_sure = precedent.is_binding or (precedent.folder == best and is_likely)
