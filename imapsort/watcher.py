@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from imapsort.config.settings import Account
 from imapsort.engine import access, upkeep
-from imapsort.engine.passes import Report, make_pass
+from imapsort.engine.passes import PassReport, make_pass
 from imapsort.errors import (
     CommandRefusedError,
     LoginRefusedError,
@@ -68,7 +68,7 @@ class Watcher:
         self,
         current: Callable[[], Account | None],
         stop: Stop,
-        on_pass: Callable[[Report], None],
+        on_pass: Callable[[PassReport], None],
         on_failure: Callable[[Exception, float], None],
     ) -> None:
         """`current` gives the account as the config has it now, or None once it is removed."""
@@ -174,7 +174,7 @@ class Watcher:
         _start(doorbell)
         return [doorbell]
 
-    def _pass(self, state: State, session: Session) -> Report:
+    def _pass(self, state: State, session: Session) -> PassReport:
         def check_config() -> None:
             if not state.account.has_settings_of(self._current()):
                 raise _ConfigChangedError

@@ -34,7 +34,7 @@ def sample_digest() -> Digest:
 
     built_in = create(Recipe())
 
-    def item(kind: samples.Kind, reason: str = "") -> Item:
+    def item(kind: samples.Template, reason: str = "") -> Item:
         message = read(samples.compose(kind, chance)).message
         (opinion,) = built_in.assess([message])
         why = (reason, None) if reason else ("; ".join(opinion.reasons), opinion.probability)

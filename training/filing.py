@@ -79,10 +79,10 @@ def _judged(mail: Sequence[Placed], unseen: Sequence[Placed] = ()) -> Iterator[C
     memory = Memory()
 
     def case(placed: Placed, query: Query, known: int) -> Case:
-        evidence = measures.gather(memory, query, known)
+        comparison = measures.gather(memory, query, known)
         if known < len(memory.keys):
-            measures.learn(memory.examples[known], evidence)
-        candidates, inputs = evidence.inputs()
+            measures.learn(memory.examples[known], comparison)
+        candidates, inputs = comparison.inputs()
         return inputs.astype(np.float32), np.array(memory.folders)[candidates] == placed.folder
 
     for start in range(0, len(mail), BATCH):

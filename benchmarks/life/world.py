@@ -137,9 +137,6 @@ class World:
         for file in files:
             file.unlink()
 
-    def drop_folder(self, folder: str) -> None:
-        shutil.rmtree(self._path(folder))
-
     def run(self, days_later: float = 0) -> None:
         self.sorter.days_ahead += days_later
         self.command("run")

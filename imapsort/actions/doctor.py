@@ -20,31 +20,31 @@ from imapsort.rules.roles import assign_roles, unmatched
 from imapsort.store.state import open_for_reading, open_state
 
 
-class Result(enum.StrEnum):
+class Grade(enum.StrEnum):
     OK = "ok"
     NOTE = "note"
     FAILED = "FAILED"
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class Diagnosis:
     name: str
-    result: Result
+    result: Grade
     detail: str
 
 
-def check_up(account: Account) -> tuple[list[Check], Layout | None]:
-    checks = [Check("config", Result.OK, "read without fault")]
+def check_up(account: Account) -> tuple[list[Diagnosis], Layout | None]:
+    checks = [Diagnosis("config", Grade.OK, "read without fault")]
 
     @contextlib.contextmanager
     def step(name: str) -> Iterator[Callable[..., None]]:
-        def found(detail: str, result: Result = Result.OK) -> None:
-            checks.append(Check(name, result, detail))
+        def found(detail: str, result: Grade = Grade.OK) -> None:
+            checks.append(Diagnosis(name, result, detail))
 
         try:
             yield found
         except ImapsortError as error:
-            found(str(error), Result.FAILED)
+            found(str(error), Grade.FAILED)
 
     secret = session = layout = None
     with step("state") as found:
@@ -70,7 +70,7 @@ def check_up(account: Account) -> tuple[list[Check], Layout | None]:
                     session.open(layout.junk)
                     found(f"spam goes to {layout.junk.name}")
                     checks += _check_other_folders(session, layout)
-                if not any(check.result is Result.FAILED for check in checks):
+                if not any(check.result is Grade.FAILED for check in checks):
                     with step("pass") as found:
                         checks += _rehearse(session)
     return checks, layout
@@ -83,17 +83,17 @@ def note_good_login(account: Account) -> None:
             access.clear_refusals(state)
 
 
-def _check_state(account: Account) -> tuple[str, Result]:
+def _check_state(account: Account) -> tuple[str, Grade]:
     if not account.database.exists():
-        return f"the first pass will create {account.database}", Result.OK
+        return f"the first pass will create {account.database}", Grade.OK
     with open_state(account) as state:
         state.check_integrity()
         state.row.update(mailbox=state.row.health().mailbox)  # fails if it cannot be written
         Trainer(state, time.time()).check_stored()
-    return f"{account.database} is sound", Result.OK
+    return f"{account.database} is sound", Grade.OK
 
 
-def _rehearse(session: Session) -> list[Check]:
+def _rehearse(session: Session) -> list[Diagnosis]:
     """A whole pass, on a copy of the state and a session that cannot write."""
     with open_state(session.account, scratch=True) as state:
         last_problems = list(state.memos.passes.get().problems)
@@ -104,30 +104,30 @@ def _rehearse(session: Session) -> list[Check]:
         report = make_pass(state, session)
         stopping = [*stoppages(state), *report.layout.problems]
     checks = [
-        Check("pass", Result.FAILED if each in stopping else Result.NOTE, each)
+        Diagnosis("pass", Grade.FAILED if each in stopping else Grade.NOTE, each)
         for each in report.troubles
     ]
     # A rehearsal writes nothing, so only a real pass meets a full mailbox or a refused folder.
     refused = [
-        Check("last pass", Result.NOTE, each)
+        Diagnosis("last pass", Grade.NOTE, each)
         for each in last_problems
         if each not in report.troubles
     ]
     new = f"{report.arrivals:,} new message{'' if report.arrivals == 1 else 's'}"
-    went_well = Check("pass", Result.OK, f"rehearsed on {new}; nothing was changed")
+    went_well = Diagnosis("pass", Grade.OK, f"rehearsed on {new}; nothing was changed")
     return (checks or [went_well]) + refused
 
 
-def _describe_secret(account: Account) -> tuple[str, Result]:
+def _describe_secret(account: Account) -> tuple[str, Grade]:
     file = account.password_file
     if file and file.stat().st_mode & 0o077:
-        return f"others can read {file}; run chmod 600 on it", Result.NOTE
+        return f"others can read {file}; run chmod 600 on it", Grade.NOTE
     if credentials.is_in_keyring(account):
-        return "in the keyring; for cron, run `imapsort login --store file`", Result.OK
-    return "found", Result.OK
+        return "in the keyring; for cron, run `imapsort login --store file`", Grade.OK
+    return "found", Grade.OK
 
 
-def _check_other_folders(session: Session, layout: Layout) -> list[Check]:
+def _check_other_folders(session: Session, layout: Layout) -> list[Diagnosis]:
     names = unmatched(session.account.folders, list(layout.roles))
     notes = [f"the config names '{name}', which the server does not have" for name in names]
     for folder in layout.having(Role.SENT) + layout.having(Role.KEPT):
@@ -135,18 +135,18 @@ def _check_other_folders(session: Session, layout: Layout) -> list[Check]:
             session.open(folder)
         except CommandRefusedError:
             notes.append(f"{folder.name} cannot be opened; check its permissions, or `ignore` it")
-    return [Check("folders", Result.NOTE, note) for note in notes]
+    return [Diagnosis("folders", Grade.NOTE, note) for note in notes]
 
 
-def _check_capabilities(session: Session) -> list[Check]:
+def _check_capabilities(session: Session) -> list[Diagnosis]:
     offered = session.capabilities
     if session.can_move:
-        moving = Check("moving", Result.OK, "with MOVE")
+        moving = Diagnosis("moving", Grade.OK, "with MOVE")
     elif "UIDPLUS" in offered:
-        moving = Check("moving", Result.OK, "with COPY and UID EXPUNGE, as there is no MOVE")
+        moving = Diagnosis("moving", Grade.OK, "with COPY and UID EXPUNGE, as there is no MOVE")
     else:
         detail = "without MOVE or UIDPLUS, originals stay marked deleted until your client expunges"
-        moving = Check("moving", Result.NOTE, detail)
+        moving = Diagnosis("moving", Grade.NOTE, detail)
     if "IDLE" in offered:
-        return [moving, Check("watching", Result.OK, "with IDLE")]
-    return [moving, Check("watching", Result.NOTE, "the server has no IDLE, so `watch` polls")]
+        return [moving, Diagnosis("watching", Grade.OK, "with IDLE")]
+    return [moving, Diagnosis("watching", Grade.NOTE, "the server has no IDLE, so `watch` polls")]

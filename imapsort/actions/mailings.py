@@ -20,7 +20,7 @@ from imapsort.rules.location import Location
 from imapsort.store.state import State
 
 
-class Source(NamedTuple):
+class MailingSender(NamedTuple):
     """One speaker of mailings."""
 
     address: str
@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 
 class Sources(NamedTuple):
-    sources: list[Source]  # the never opened first, then those that send most
+    sources: list[MailingSender]  # the never opened first, then those that send most
     problem: str | None  # why the server was not asked
 
 
@@ -93,7 +93,7 @@ def _is_kept(facts: Facts) -> bool:
     return not facts.last_in_junk and facts.place is not Place.UNSURE
 
 
-def _source(group: Sequence[_Mailing], read: set[Location], goes_to: str) -> Source:
+def _source(group: Sequence[_Mailing], read: set[Location], goes_to: str) -> MailingSender:
     records = [each.record for each in group]
     _, latest, message = max(group, key=lambda each: each.record.arrived)
     opened = sum(
@@ -101,4 +101,6 @@ def _source(group: Sequence[_Mailing], read: set[Location], goes_to: str) -> Sou
         or (each.location in read and Mark.MARKED_READ not in each.facts.marks)
         for each in records
     )
-    return Source(latest.sender, message.display_name, len(group), opened, latest.arrived, goes_to)
+    return MailingSender(
+        latest.sender, message.display_name, len(group), opened, latest.arrived, goes_to
+    )

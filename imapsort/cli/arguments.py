@@ -9,7 +9,7 @@ from imapsort.cli import options
 from imapsort.cli.options import Parser
 
 
-class Command(NamedTuple):
+class Subcommand(NamedTuple):
     module: str  # in this package, with a function named after the command
     summary: str
     details: str
@@ -17,160 +17,160 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "demo": Command(
+    "demo": Subcommand(
         "demo",
         "watch the sorter work on sample mail",
         "It needs no account, and leaves nothing behind.",
     ),
-    "setup": Command(
+    "setup": Subcommand(
         "setup",
         "go from an address to a working, trained account",
         "It tests the login, stores the secret, adds the account to the config and learns from "
         "your mail. It moves nothing.",
         options.setup,
     ),
-    "run": Command(
+    "run": Subcommand(
         "run",
         "make one pass over every account",
         "The first pass learns from the mail that is already there, and moves nothing. With no "
         "terminal, a run that went well prints nothing.",
         options.run,
     ),
-    "watch": Command(
+    "watch": Subcommand(
         "watch",
         "stay connected, and sort mail as it arrives",
         "It reconnects by itself, follows the config, and stops on SIGTERM or Ctrl-C.",
     ),
-    "status": Command(
+    "status": Subcommand(
         "status",
         "show how each account is doing",
         "Offline. It exits with 1 if passes fail or have stopped, if `watch` has ended and no pass "
         "has run since, or if the sorter is held back.",
     ),
-    "doctor": Command(
+    "doctor": Subcommand(
         "doctor",
         "check the config, the secret and the server",
         "Each failure comes with its cure. It rehearses a pass, and touches no mail.",
     ),
-    "log": Command(
+    "log": Subcommand(
         "log",
         "list what was moved and learned",
         "Its IDs work with explain, junk, undo and forget.",
         options.log,
     ),
-    "digest": Command(
+    "digest": Subcommand(
         "digest",
         "print the digest as it would be now",
         "Offline. The `digest` key has it put into INBOX, daily or weekly.",
     ),
-    "mailings": Command(
+    "mailings": Subcommand(
         "mailings",
         "list who sends mailings, and which you never open",
         "With where each sender's now go. It asks the server what was opened, and changes nothing.",
         options.mailings,
     ),
-    "explain": Command(
+    "explain": Subcommand(
         "explain",
         "show why a message scores as it does",
         "Offline, with the model as it is now.",
         options.explain,
     ),
-    "junk": Command(
+    "junk": Subcommand(
         "junk",
         "move mail to Junk, as your verdict",
         "It teaches what dragging that mail would, read or not. `imapsort log --search TEXT` "
         "finds the IDs of mail in INBOX, and `imapsort undo ID` takes it back.",
         options.junk,
     ),
-    "undo": Command(
+    "undo": Subcommand(
         "correcting",
         "bring mail that was moved back to INBOX",
         "The mail is never moved again. Without --no-learn, an ID also counts as your verdict, "
         "and a time span teaches what dragging that mail out of Junk would.",
         options.undo,
     ),
-    "forget": Command(
+    "forget": Subcommand(
         "correcting",
         "drop a message's label and excerpt",
         "The model unlearns it. The mail stays where it is.",
         options.ids,
     ),
-    "sweep": Command(
+    "sweep": Subcommand(
         "sweep",
         "list the unread spam that is already in INBOX",
         "It moves nothing without --apply.",
         options.sweep,
     ),
-    "backtest": Command(
+    "backtest": Subcommand(
         "backtest",
         "forecast how well your mail will be sorted",
         "Each message is judged knowing only those before it. Nothing is changed.",
     ),
-    "retrain": Command(
+    "retrain": Subcommand(
         "training",
         "rebuild the model from the ledger",
         "Offline without --rescan, and even after Junk was emptied.",
         options.retrain,
     ),
-    "train": Command(
+    "train": Subcommand(
         "training",
         "learn from mail in files",
         "A path is an .eml or .emlx file, an mbox, a Maildir or a folder of these, compressed or "
         "not. Importing twice changes nothing.",
         options.train,
     ),
-    "evaluate": Command(
+    "evaluate": Subcommand(
         "evaluate",
         "measure a classifier, or filing, on labelled mail",
         "Each message is scored and then learned. It needs no config.",
         options.evaluate,
     ),
-    "allow": Command(
+    "allow": Subcommand(
         "lists",
         "never junk a sender's mail, unless it is forged",
         "With no sender, it prints the list and the protected correspondents.",
         options.senders,
     ),
-    "block": Command(
+    "block": Subcommand(
         "lists",
         "always move a sender's new mail to Junk",
         "It says which of their mail is still in INBOX. "
         "With no sender, it prints the list and the protected correspondents.",
         options.senders,
     ),
-    "mode": Command(
+    "mode": Subcommand(
         "mode",
         "go live from shadow mode, or back",
         "In shadow mode it moves nothing, and only logs what it would move. With no mode, it "
         "prints each account's. A running `watch` follows the change.",
         options.mode,
     ),
-    "backup": Command(
+    "backup": Subcommand(
         "backup",
         "copy the state file, even while it is in use",
         "The copy is consistent, private to you, and in the file's own format, so it can be made "
         "before an upgrade's first pass.",
         options.backup,
     ),
-    "remove": Command(
+    "remove": Subcommand(
         "remove",
         "take an account out of the config, the state file and the secret store",
         "It asks first. No mail is touched.",
         options.remove,
     ),
-    "login": Command(
+    "login": Subcommand(
         "login",
         "store or renew a password or an OAuth grant",
         "The secret is tested before it is stored.",
         options.secret,
     ),
-    "service": Command(
+    "service": Subcommand(
         "service",
         "print a systemd unit, a launchd plist or a cron line",
         "It installs nothing without --install.",
         options.service,
     ),
-    "completion": Command(
+    "completion": Subcommand(
         "completion",
         "print a shell completion script",
         'In bash: eval "$(imapsort completion bash)"',

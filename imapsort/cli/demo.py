@@ -66,7 +66,7 @@ def demo(_: Namespace) -> int:
 
 
 def _tell_the_story(account: Account, user: User) -> None:
-    def sort(*kinds: samples.Kind) -> list[Mail]:
+    def sort(*kinds: samples.Template) -> list[Mail]:
         arrivals = [user.receive(kind) for kind in kinds]
         _show(user, arrivals, run_once(account).events)
         return arrivals

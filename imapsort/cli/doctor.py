@@ -3,11 +3,11 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from imapsort.actions.doctor import Check, Result, check_up
+from imapsort.actions.doctor import Diagnosis, Grade, check_up
 from imapsort.cli import accounts, output
 from imapsort.rules.folders import Layout, Role
 
-_STYLES = {Result.OK: "green", Result.NOTE: "yellow", Result.FAILED: "red"}
+_STYLES = {Grade.OK: "green", Grade.NOTE: "yellow", Grade.FAILED: "red"}
 _MEANINGS = {
     Role.INBOX: "Sorted",
     Role.JUNK: "Spam",
@@ -33,7 +33,7 @@ def doctor(arguments: Namespace) -> int:
             if layout:
                 say_roles(layout, everything=arguments.verbose)
     checks = [check for _, (checks, _) in outcomes.results for check in checks]
-    return outcomes.exit_code or int(any(check.result is Result.FAILED for check in checks))
+    return outcomes.exit_code or int(any(check.result is Grade.FAILED for check in checks))
 
 
 def say_roles(layout: Layout, *, everything: bool = False) -> None:
@@ -45,6 +45,6 @@ def say_roles(layout: Layout, *, everything: bool = False) -> None:
             output.say(f"    {meaning:<11}{', '.join(shown)}{more}", hanging=15)
 
 
-def _as_json(checks: list[Check], layout: Layout | None) -> dict[str, object]:
+def _as_json(checks: list[Diagnosis], layout: Layout | None) -> dict[str, object]:
     roles = {folder.name: role for folder, role in layout.roles.items()} if layout else None
     return {"checks": [asdict(check) for check in checks], "folders": roles}

@@ -8,7 +8,7 @@ from imapsort.cli.progress import Bars
 from imapsort.cli.run import notes_on
 from imapsort.config.settings import Account
 from imapsort.engine.misjunked import good_looking_in_junk
-from imapsort.engine.passes import Report, run_once
+from imapsort.engine.passes import PassReport, run_once
 from imapsort.store.state import open_state
 
 ROWS_FROM_JUNK = 10
@@ -44,7 +44,7 @@ def learn_and_show(account: Account) -> None:
         output.say(f"{more}Drag out what you want to keep; none of it was learned as spam.")
 
 
-def _start(report: Report, shared: int) -> str:
+def _start(report: PassReport, shared: int) -> str:
     from_group = f"{output.count(shared, 'example')} from its `share` group"
     if learned := events.learned(report.events):
         return f"learned from {output.examples(learned)}{f', and {from_group}' * bool(shared)}."

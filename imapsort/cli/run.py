@@ -11,7 +11,7 @@ from imapsort.actions import alarms
 from imapsort.cli import accounts, events, output
 from imapsort.config import reader, settings
 from imapsort.config.settings import Account
-from imapsort.engine.passes import Report, run_once
+from imapsort.engine.passes import PassReport, run_once
 from imapsort.engine.progress import Progress
 from imapsort.errors import BusyError, StoppedError
 from imapsort.rules.moves import Action
@@ -28,7 +28,7 @@ _WOULD = {
 def run(arguments: Namespace) -> int:
     stop = threading.Event()
 
-    def job(account: Account, progress: Progress) -> Report | None:
+    def job(account: Account, progress: Progress) -> PassReport | None:
         try:
             return run_once(account, dry_run=arguments.dry_run, progress=progress, stop=stop)
         except BusyError:
@@ -55,7 +55,9 @@ def run(arguments: Namespace) -> int:
     return outcomes.exit_code
 
 
-def _sound_alarms(everyone: Sequence[Account], outcomes: accounts.Served[Report | None]) -> None:
+def _sound_alarms(
+    everyone: Sequence[Account], outcomes: accounts.Served[PassReport | None]
+) -> None:
     well = {each.name for each, report in outcomes.results if report and not report.troubles}
     failures = {each.name: why for each, why in outcomes.failures}
     halts = alarms.halts_of([each for each in everyone if each.name not in well], failures)
@@ -65,7 +67,7 @@ def _sound_alarms(everyone: Sequence[Account], outcomes: accounts.Served[Report 
         output.warn(f"imapsort: {problem}", "red")
 
 
-def summarise(account: Account, report: Report, *, dry_run: bool, verbose: bool) -> None:
+def summarise(account: Account, report: PassReport, *, dry_run: bool, verbose: bool) -> None:
     moves = events.moves(report.events)
     counts, learned = Counter(each.action.meant for each in moves), events.learned(report.events)
     parts = []
@@ -93,7 +95,7 @@ def summarise(account: Account, report: Report, *, dry_run: bool, verbose: bool)
         events.say_warnings(warned, with_ids=not dry_run)
 
 
-def notes_on(report: Report, *, all_of_them: bool) -> list[str]:
+def notes_on(report: PassReport, *, all_of_them: bool) -> list[str]:
     """Unattended, only lasting troubles are told, and each once a week."""
     if not all_of_them:
         return report.warnings
@@ -101,7 +103,7 @@ def notes_on(report: Report, *, all_of_them: bool) -> list[str]:
     return [*report.troubles, *more]
 
 
-def _as_json(report: Report | None, dry_run: bool) -> dict[str, object]:
+def _as_json(report: PassReport | None, dry_run: bool) -> dict[str, object]:
     if report is None:
         return {"skipped": True}
 

@@ -11,7 +11,7 @@ from imapsort.cli.run import notes_on
 from imapsort.cli.sentry import Sentry
 from imapsort.config import settings
 from imapsort.config.follower import Follower
-from imapsort.engine.passes import Report
+from imapsort.engine.passes import PassReport
 from imapsort.errors import UsageError
 from imapsort.watcher import Stop, Watcher
 
@@ -70,7 +70,7 @@ class _Journal:
         self._name, self._json, self._verbose = name, arguments.json, arguments.verbose
         self._connected = False
 
-    def passed(self, report: Report) -> None:
+    def passed(self, report: PassReport) -> None:
         for note in notes_on(report, all_of_them=not self._connected):
             output.warn(_line(self._name, note), "yellow")
         if self._json:
@@ -87,7 +87,7 @@ class _Journal:
         output.warn(_line(self._name, text), "red")
         self._sentry.failed(self._name, error)
 
-    def _narrate(self, report: Report) -> None:
+    def _narrate(self, report: PassReport) -> None:
         lines = [] if self._connected else ["Connected, and watching for mail."]
         if learned := events.learned(report.events):
             lines.append(f"Learned from {output.examples(learned)}.")

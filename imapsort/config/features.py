@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from imapsort.config.section import Section
+from imapsort.config.section import ConfigSection
 from imapsort.config.settings import Account
 from imapsort.rules.facts import DAY, HOUR, WEEK
 
@@ -16,8 +16,8 @@ KEYS = (*_FOLDER_KEYS, "digest", "digest_at", "mode", "mark_read", "contacts", "
 DIGEST_SECONDS = {"daily": DAY, "weekly": WEEK, "off": None}
 
 
-def with_features(account: Account, top: Section, own: Section) -> Account:
-    def setting(key: str, read: Callable[[Section, str], T]) -> T | None:
+def with_features(account: Account, top: ConfigSection, own: ConfigSection) -> Account:
+    def setting(key: str, read: Callable[[ConfigSection, str], T]) -> T | None:
         value = None
         # Both are read, so that a mistake at the top shows even if every account overrides it.
         for section in (top, own):
@@ -39,28 +39,28 @@ def with_features(account: Account, top: Section, own: Section) -> Account:
         notify=top.optional_command("notify"),
         heartbeat=top.optional_command("heartbeat"),
         shadow=setting("mode", _mode) == "shadow",
-        mark_read=setting("mark_read", Section.flag) or False,
-        rescue=setting("rescue", Section.flag) or False,
+        mark_read=setting("mark_read", ConfigSection.flag) or False,
+        rescue=setting("rescue", ConfigSection.flag) or False,
         contacts=setting("contacts", _address_book),
-        share=setting("share", Section.text) or None,
+        share=setting("share", ConfigSection.text) or None,
     )
 
 
-def _folder(section: Section, key: str) -> str | None:
+def _folder(section: ConfigSection, key: str) -> str | None:
     return section.name_of(key, f"a folder's name, such as {key.title()}") or None
 
 
-def _folders(section: Section, key: str) -> tuple[str, ...]:
+def _folders(section: ConfigSection, key: str) -> tuple[str, ...]:
     if section.is_scalar(key):
         section.name_of(key, "a list of folders, such as [Receipts, Travel]")
     return tuple(dict.fromkeys(filter(None, section.texts(key))))
 
 
-def _digest_seconds(section: Section, key: str) -> int | None:
+def _digest_seconds(section: ConfigSection, key: str) -> int | None:
     return DIGEST_SECONDS[section.choice(key, DIGEST_SECONDS, "off")]
 
 
-def _time_of_day(section: Section, key: str) -> int:
+def _time_of_day(section: ConfigSection, key: str) -> int:
     """In seconds after midnight."""
     found = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", section.text(key) or "")
     if not found:
@@ -68,10 +68,10 @@ def _time_of_day(section: Section, key: str) -> int:
     return int(found[1]) * HOUR + int(found[2]) * 60
 
 
-def _mode(section: Section, key: str) -> str:
+def _mode(section: ConfigSection, key: str) -> str:
     return section.choice(key, ("shadow", "live"), "live")
 
 
-def _address_book(section: Section, key: str) -> Path | None:
+def _address_book(section: ConfigSection, key: str) -> Path | None:
     section.name_of(key, "the path of a vCard or CSV file, or of a folder of them")
     return section.path(key)

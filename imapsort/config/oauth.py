@@ -2,7 +2,7 @@
 
 import re
 
-from imapsort.config.section import Section
+from imapsort.config.section import ConfigSection
 from imapsort.config.settings import OAuth
 
 KEYS = """provider client_id client_secret tenant token_command
@@ -26,7 +26,7 @@ OAUTH_ENDPOINTS = {
 }
 
 
-def read(section: Section) -> OAuth:
+def read(section: ConfigSection) -> OAuth:
     if command := section.command("token_command"):
         return OAuth(token_command=command)
     preset = OAuth()

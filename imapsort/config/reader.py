@@ -6,7 +6,7 @@ from pathlib import Path
 
 from imapsort.config import features
 from imapsort.config.document import MAX_BYTES, compose
-from imapsort.config.section import Section
+from imapsort.config.section import ConfigSection
 from imapsort.config.settings import CHECK_EVERY, TIMEOUT, Account, Config, OAuth, default_database
 from imapsort.errors import UsageError
 from imapsort.learn import classifiers
@@ -50,12 +50,12 @@ def parse(data: bytes, path: Path) -> Config:
     raise UsageError(f"{path} has no account; run `imapsort setup` to add one.")
 
 
-def sections(data: bytes | str, path: Path) -> list[Section]:
+def sections(data: bytes | str, path: Path) -> list[ConfigSection]:
     """The top level, and then each account. An empty file has neither."""
     root = compose(data, path)
     if root is None or root.value == "":
         return []
-    top = Section(root, path, "the config", TOP_KEYS)
+    top = ConfigSection(root, path, "the config", TOP_KEYS)
     return [top, *top.sections("accounts", "an account", ACCOUNT_KEYS)]
 
 
@@ -115,7 +115,9 @@ def _acquainted(accounts: list[Account]) -> tuple[Account, ...]:
     )
 
 
-def _account(section: Section, top: Section, database: Path, config_folder: Path) -> Account:
+def _account(
+    section: ConfigSection, top: ConfigSection, database: Path, config_folder: Path
+) -> Account:
     sources = [key for key in SECRET_KEYS if section.has(key)]
     if len(sources) > 1:
         raise section.error(sources[1], f"`{sources[0]}` and `{sources[1]}` are both set; keep one")
@@ -151,7 +153,7 @@ def _account(section: Section, top: Section, database: Path, config_folder: Path
     )
 
 
-def _recipe(top: Section) -> Recipe:
+def _recipe(top: ConfigSection) -> Recipe:
     name = top.choice("classifier", classifiers.NAMES, Recipe().name)
     if name == Recipe().name and (key := next(filter(top.has, CLASSIC_KEYS), None)):
         classics = ", ".join(each for each in classifiers.NAMES if each != name)
@@ -178,7 +180,7 @@ def is_sender(name: str) -> bool:
     return _SENDER.fullmatch(name) is not None
 
 
-def senders(section: Section, key: str) -> frozenset[str]:
+def senders(section: ConfigSection, key: str) -> frozenset[str]:
     names = [sender_name(typed) for typed in section.texts(key)]
     for name in names:
         if not is_sender(name):
@@ -188,7 +190,7 @@ def senders(section: Section, key: str) -> frozenset[str]:
     return frozenset(names)
 
 
-def _oauth(account: Section) -> OAuth | None:
+def _oauth(account: ConfigSection) -> OAuth | None:
     if not account.has("oauth"):
         return None
     from imapsort.config import oauth  # most accounts have a password

@@ -25,7 +25,7 @@ _PLACES = {
 }
 
 
-class Section:
+class ConfigSection:
     def __init__(self, node: yaml.Node, file: Path, title: str, keys: Collection[str]) -> None:
         self._node, self._file, self._title = node, file, title
         self._values = self._read(node, keys, MAX_NESTING)
@@ -113,16 +113,16 @@ class Section:
         value = self.text(key)
         return self._file.parent / os.path.expanduser(value) if value else None
 
-    def section(self, key: str, keys: Collection[str]) -> "Section":
-        return Section(self._values[key], self._file, f"`{key}`", keys)
+    def section(self, key: str, keys: Collection[str]) -> "ConfigSection":
+        return ConfigSection(self._values[key], self._file, f"`{key}`", keys)
 
-    def sections(self, key: str, title: str, keys: Collection[str]) -> list["Section"]:
+    def sections(self, key: str, title: str, keys: Collection[str]) -> list["ConfigSection"]:
         node = self._values.get(key)
         if not self.has(key):
             return []
         if not isinstance(node, yaml.SequenceNode):
             raise self.error(key, f"`{key}` must be a list, each item starting with `- name:`")
-        return [Section(item, self._file, title, keys) for item in node.value]
+        return [ConfigSection(item, self._file, title, keys) for item in node.value]
 
     def _error_at(self, node: yaml.Node, problem: str) -> UsageError:
         end = "" if problem.endswith("?") else "."

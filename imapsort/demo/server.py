@@ -19,13 +19,13 @@ HOST = "127.0.0.1"
 
 
 @dataclass(frozen=True)
-class Server:
+class DemoServer:
     port: int  # for STARTTLS
     ca_file: Path
 
 
 @contextlib.contextmanager
-def embedded_server(folder: Path, username: str, password: str) -> Iterator[Server]:
+def embedded_server(folder: Path, username: str, password: str) -> Iterator[DemoServer]:
     authority, ca_file, certificate = trustme.CA(), folder / "ca.pem", folder / "server.pem"
     authority.cert_pem.write_to_path(ca_file)
     authority.issue_cert(HOST).private_key_and_cert_chain_pem.write_to_path(certificate)
@@ -47,7 +47,7 @@ def embedded_server(folder: Path, username: str, password: str) -> Iterator[Serv
     thread = threading.Thread(target=asyncio.run, args=[_serve(settings, port, done)], daemon=True)
     thread.start()
     try:
-        yield Server(port.result(timeout=30), ca_file)
+        yield DemoServer(port.result(timeout=30), ca_file)
     finally:
         done.set_result(None)
         thread.join(timeout=5)

@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from imapsort.demo.samples import Kind, compose
+from imapsort.demo.samples import Template, compose
 from imapsort.imap.session import Session
 from imapsort.mail.reader import read
 
@@ -26,7 +26,7 @@ class User:
         for folder in ("Junk", NEWSLETTERS):
             self._client.create_folder(folder)
 
-    def receive(self, kind: Kind, folder: str = "INBOX", flags: Sequence[str] = ()) -> Mail:
+    def receive(self, kind: Template, folder: str = "INBOX", flags: Sequence[str] = ()) -> Mail:
         raw = compose(kind, self._chance)
         self._client.append(folder, raw, flags)
         message = read(raw).message

@@ -6,7 +6,7 @@ Many clients drop the style sheet, so it holds only the dark colours.
 from html import escape
 
 from imapsort.digest.outline import Outline
-from imapsort.digest.sections import Row, Section, Tally
+from imapsort.digest.sections import MessageLine, PublisherLine, Section
 
 # By class: the property, and its value in light and in dark.
 _COLOURS = {
@@ -73,15 +73,15 @@ def _section(section: Section) -> str:
     )
 
 
-def _any_row(row: Row | Tally, section: Section) -> str:
-    if isinstance(row, Tally):
+def _any_row(row: MessageLine | PublisherLine, section: Section) -> str:
+    if isinstance(row, PublisherLine):
         return _tally(row)
     if section.to_check:
         return _row_to_check(row, "red" if section.is_warning else "amber")
     return _brief_row(row)
 
 
-def _tally(tally: Tally) -> str:
+def _tally(tally: PublisherLine) -> str:
     new = _text("new", "amber", "", "span") + "&ensp;" if tally.is_new else ""
     return (
         _box(new + tally.count, "soft", f"float:right;padding:1px 0 0 10px;{_SMALL}")
@@ -90,7 +90,7 @@ def _tally(tally: Tally) -> str:
     )
 
 
-def _row_to_check(row: Row, colour: str) -> str:
+def _row_to_check(row: MessageLine, colour: str) -> str:
     sender = (_text(each, "soft", "", "span") for each in (row.name, row.address) if each)
     return (
         _box(escape(row.when), "soft", f"float:right;padding:2px 0 0 10px;{_SMALL}")
@@ -100,7 +100,7 @@ def _row_to_check(row: Row, colour: str) -> str:
     )
 
 
-def _brief_row(row: Row) -> str:
+def _brief_row(row: MessageLine) -> str:
     address = _text(row.address, "soft", "", "span")
     details = f"{address} – {escape(row.why)}" if row.why else address
     return _text(row.subject, "ink", "font-size:14px") + _box(details, "soft", "font-size:12px")

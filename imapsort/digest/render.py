@@ -8,7 +8,7 @@ from email.utils import formatdate
 from imapsort.digest.content import Digest
 from imapsort.digest.outline import outline
 from imapsort.digest.page import page
-from imapsort.digest.sections import Row, Section, Tally
+from imapsort.digest.sections import MessageLine, PublisherLine, Section
 
 # Under a name that can never exist (RFC 2606), so that a reply reaches no one.
 SENDER = "imapsort <digest@imapsort.invalid>"
@@ -68,20 +68,20 @@ def headers(to: str, subject: str, date: float, message_id: str) -> EmailMessage
 
 def _section(section: Section) -> str:
     heading = f"== {section.title} ({section.total:,}) ==\n{section.advice}"
-    rows = [_row(each) for each in section.rows if isinstance(each, Row)]
-    tallies = "\n".join(_tally(each) for each in section.rows if isinstance(each, Tally))
+    rows = [_row(each) for each in section.rows if isinstance(each, MessageLine)]
+    tallies = "\n".join(_tally(each) for each in section.rows if isinstance(each, PublisherLine))
     return "\n\n".join(filter(None, [heading, *rows, tallies, section.more]))
 
 
-def _tally(tally: Tally) -> str:
+def _tally(tally: PublisherLine) -> str:
     return f"* {tally.count} from {_sender(tally)}{', a new sender' * tally.is_new}"
 
 
-def _sender(row: Row | Tally) -> str:
+def _sender(row: MessageLine | PublisherLine) -> str:
     return f"{row.name} ({row.address})" if row.name else row.address
 
 
-def _row(row: Row) -> str:
+def _row(row: MessageLine) -> str:
     """Text from mail never starts a line, where it could pass for a heading or for advice."""
     details = [row.when, row.why, "" if row.id is None else f"ID {row.id}"]
     return f"* {row.subject}\n  From {_sender(row)}\n  {'; '.join(filter(None, details))}"

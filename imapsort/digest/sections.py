@@ -21,7 +21,7 @@ _TEACH = "These were left in place. Drag spam to {}, and read or file good mail.
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class MessageLine:
     name: str  # may be empty, and may lie, so the address is always shown
     address: str
     subject: str
@@ -31,7 +31,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class PublisherLine:
     """One line for all of one sender's mailings."""
 
     name: str
@@ -46,7 +46,7 @@ class Section:
     advice: str
     to_check: bool  # it may well hold a mistake
     total: int
-    rows: Sequence[Row | Tally]
+    rows: Sequence[MessageLine | PublisherLine]
     more: str  # empty if all are shown
     is_warning: bool = False
 
@@ -160,15 +160,15 @@ def _mailings(digest: Digest) -> Section:
         to_check=False,
         total=sum(each.count for each in ranked),
         rows=[
-            Tally(*_sender(each), f"{each.count:,}", each.is_new)
+            PublisherLine(*_sender(each), f"{each.count:,}", each.is_new)
             for each in ranked[:MAX_PUBLISHERS]
         ],
         more=more if rest else "",
     )
 
 
-def _row(item: Item, *why: str) -> Row:
-    return Row(
+def _row(item: Item, *why: str) -> MessageLine:
+    return MessageLine(
         *_sender(item),
         subject=harmless(item.subject, _SUBJECT) or "(no subject)",
         when=day_of(item.time),

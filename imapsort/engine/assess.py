@@ -54,7 +54,7 @@ def assess(
     *,
     before: float = math.inf,
 ) -> list[Case]:
-    """With `before`, the senders stand as they did until that time."""
+    """A case for each message. With `before`, only letters and drags up to that time count."""
     from imapsort.engine.drags import Drags  # most passes need no NumPy
     from imapsort.learn.check import is_wrongly_junked
 
@@ -88,6 +88,6 @@ def assess(
 
 
 def mailings_folder(state: State) -> str | None:
-    """Its wire name, as of the last pass."""
+    """The wire name of the `mailings` folder, as of the last pass."""
     name = state.account.folders.mailings
     return state.memos.folders.get().filing.get(name, name) if name else None

@@ -37,11 +37,13 @@ class Drags:
         is_stranger = not (history.kept or history.own or speaker.is_whole_service)
         drags = self._of_speaker(speaker.key, is_authentic) if is_stranger else ()
         follows = follows_junked(kinds, drags, is_carried=speaker.is_carried)
-        # Whoever answers spam on a list, or was once hijacked, is no part of its thread.
+        # An answer to junked mail follows it, unless it is on a list or comes from a regular.
         if kinds.is_personal and not message.list_id and history.kept < KEPT_TO_BE_A_REGULAR:
             follows |= any(each in self._junked_ids for each in message.references)
 
-        # Comparing is slow. A copy scores high if its original was learned, or else has its sender.
+        # Comparing is slow, so it is done only where it may change the decision: for mail that
+        # leans to spam but may not be junked on its score, and for a junked sender's mail, whose
+        # wording may not have been learned.
         is_open = opinion.score > 0 and not (found.scores_as_spam and opinion.built_in >= 0)
         may_copy = is_open or message.sender in self._junked_senders
         may_be_template = not (is_stranger and kinds.is_personal) or speaker.is_carried

@@ -22,9 +22,10 @@ MAX_REFUSALS = 10
 def execute(
     state: State, session: Session, layout: Layout, now: float, *, by_hand: bool = False
 ) -> list[str]:
-    """A refused move to Junk or by a command is raised, once the others are done. Returns the rest.
+    """Carries out every intent, and gives a sentence for each lesser move that was refused.
 
-    A move that the server ignores is a stoppage, and is raised too in a command given `by_hand`.
+    The refusal of a move to Junk, or of one that a command asked for, is raised once the others
+    are done. With `by_hand`, so is a move that the server confirmed and did not make.
     """
     intents = state.intents.all()
     outcomes = Outcomes(state, layout, now, intents)

@@ -1,10 +1,10 @@
-"""The one owner of an account's filing model: a snapshot, plus the lessons since it was taken."""
+"""The one owner of an account's filing model: a snapshot, plus the changes since it was taken."""
 
 import contextlib
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from imapsort.engine.rebuilds import LESSONS_PER_SNAPSHOT, REBUILD_AFTER, is_backlog, is_due
+from imapsort.engine.rebuilds import CHANGES_PER_SNAPSHOT, REBUILD_AFTER, is_backlog, is_due
 from imapsort.learn.classifiers import Recipe
 from imapsort.mail.message import Message
 from imapsort.parallel import on_two_cores
@@ -28,7 +28,7 @@ def known_folders(state: State) -> dict[str, str]:
 def choose_folders(
     state: State, folders: Mapping[str, str], messages: Sequence[Message], now: float
 ) -> list[Filing | None]:
-    """`folders` has the wire name of each one in `file_into` that may be filed into."""
+    """Each message's folder, where that is sure. `folders` has wire names, by config name."""
     if not folders or not messages:
         return [None] * len(messages)
     return [
@@ -61,15 +61,15 @@ def _load(state: State, now: float) -> "Filer":
     from imapsort.learn.filing.filer import Filer
 
     stored, revision, filer = _stored(state), state.examples.revision(), None
-    lessons = state.examples.count_since(stored.revision, shared=False) if stored else 0
-    if stored and not (lessons and is_backlog(lessons, sum(state.examples.count().values()))):
+    changes = state.examples.count_since(stored.revision, shared=False) if stored else 0
+    if stored and not (changes and is_backlog(changes, sum(state.examples.count().values()))):
         with contextlib.suppress(ValueError):  # a damaged one is built afresh, and stops nothing
             filer = Filer.restore(state.models.snapshot(Purpose.FILING))
     if not stored or not filer:
         return rebuild(state, now)
-    if lessons:
+    if changes:
         filer.update(*state.examples.placed(_names(state), stored.revision))
-    if lessons >= LESSONS_PER_SNAPSHOT:
+    if changes >= CHANGES_PER_SNAPSHOT:
         snapshot, due = filer.dump(), stored.rebuild_at
         stored = stored._replace(
             revision=revision, rebuild_at=now + REBUILD_AFTER if due is None else due

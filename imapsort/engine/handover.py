@@ -33,7 +33,7 @@ def note_sweep(memos: Memos) -> None:
 
 
 def lately_stamped_earlier(skipped: Skipped, now: float) -> int:
-    """How many such messages have come without a pause of an hour."""
+    """How many messages with old delivery stamps have come without a pause of an hour."""
     return skipped.stamped_earlier if now - skipped.stamped_earlier_at < HOUR else 0
 
 

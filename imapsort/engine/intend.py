@@ -30,7 +30,7 @@ def policy_of(account: Account, layout: Layout) -> Policy:
 
 
 def is_still_wanted(intent: Intent, account: Account, layout: Layout) -> bool:
-    """Of a move that an earlier pass planned, since when keys and folders may have changed."""
+    """Whether the config and the folders still allow a move that an earlier pass planned."""
     if intent.action.is_asked:
         return True
     is_from_inbox = intent.source.folder == layout.inbox.wire_name

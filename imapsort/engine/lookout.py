@@ -37,7 +37,7 @@ class Lookout:
         return None if found and site and self._table.wrote_to_site(site, self._before) else found
 
     def _by_address(self, message: Message, history: SenderHistory) -> Impostor | None:
-        """For a known address. Some people's mail always fails its checks, and is let be."""
+        """Whether mail from a known address is forged. Some people's always fails its checks."""
         person = Person(message.display_name, message.sender)
         is_post, is_forged = impostors.is_post(message), message.authenticity is Authenticity.FORGED
         if history.kept and not history.usually_authentic:
@@ -86,7 +86,7 @@ class Lookout:
         return None
 
     def _known_by_name(self, cue: str) -> list[Person]:
-        """Kept mail alone makes a name known only if it is a person's."""
+        """The known people with this name. One known by kept mail alone must be no firm."""
         people = []
         for person in map(Person._make, self._table.filed_under([cue]) if cue else ()):
             history = self._history(person.address)

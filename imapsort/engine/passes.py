@@ -35,7 +35,7 @@ from imapsort.store.state import State, open_state
 MAX_RECONNECTS = 10
 
 
-class Report(NamedTuple):
+class PassReport(NamedTuple):
     layout: Layout
     first: bool
     arrivals: int
@@ -55,8 +55,8 @@ def make_pass(
     *,
     may_rebuild: bool = True,
     before_assessing: Callable[[], None] = lambda: None,
-) -> Report:
-    """The caller holds the account's lock. Without `may_rebuild`, long work is left to them.
+) -> PassReport:
+    """Makes one pass. The caller holds the lock, and without `may_rebuild` does the rebuilds.
 
     If `before_assessing` raises, the new mail is left for the next pass.
     """
@@ -78,7 +78,7 @@ def make_pass(
     upkeep.prune_if_due(state, now)
     if may_rebuild and not state.is_scratch:
         upkeep.rebuild_if_due(state, now, progress)
-    return Report(
+    return PassReport(
         survey.layout,
         first=survey.new_since is None,
         arrivals=sum(not case.record.facts.last_in_junk for case in cases),
@@ -116,7 +116,7 @@ def run_once(
     dry_run: bool = False,
     progress: Progress = silent,
     stop: threading.Event | None = None,
-) -> Report:
+) -> PassReport:
     """A dry run is the same pass, on a throwaway copy of the state and a read-only session."""
     with open_state(account, scratch=dry_run) as state, state.locked(), noting_failure(state):
         reconnects = 0

@@ -11,7 +11,7 @@ from imapsort.mail.address import canonical
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.facts import Mark, Place
 from imapsort.rules.folders import Role
-from imapsort.rules.interpret import Letter
+from imapsort.rules.interpret import SentMessage
 from imapsort.rules.survey import Sighting
 from imapsort.store.senders import Cue
 from imapsort.store.state import State
@@ -20,9 +20,14 @@ _NAMED = re.compile(r'\s*(?:"([^"]*)"|([^<>@"]*?))\s*<([^<>]+)>,?')
 _PREFIXES = re.compile(r"^(?:\w{1,4}: *)+")
 
 
-def note_letters(state: State, letters: Sequence[Letter]) -> None:
-    """An answer to mail that was junked, set aside or warned of vouches for nobody."""
-    unwanted = functools.cache(lambda: {it for each in _unwanted(state) for it in _marks(each)})
+def note_letters(state: State, letters: Sequence[SentMessage]) -> None:
+    """Notes the sender and recipients of each message in Sent, with their names.
+
+    An answer to mail that was junked, set aside or warned of vouches for nobody.
+    """
+    unwanted = functools.cache(
+        lambda: {it for each in _unwanted(state) for it in _answer_cues(each)}
+    )
     user = state.account.username.lower()
     for download, time in letters:
         sender, recipients = download.sender, download.recipients
@@ -82,6 +87,6 @@ def _unwanted(state: State) -> Iterator[Message]:
             yield message
 
 
-def _marks(message: Message) -> tuple[str, str]:
-    """What an answer may be known by."""
+def _answer_cues(message: Message) -> tuple[str, str]:
+    """What an answer to the message would carry: its id, or else its sender and subject."""
     return message.message_id, f"{message.sender} {_PREFIXES.sub('', message.subject.lower())}"

@@ -7,8 +7,8 @@ from imapsort.rules.facts import DAY
 from imapsort.store.models import Stored
 
 REBUILD_AFTER = DAY
-# Replaying a few lessons is far cheaper than writing the model after each.
-LESSONS_PER_SNAPSHOT = 16
+# Replaying a few changes is far cheaper than writing the model after each.
+CHANGES_PER_SNAPSHOT = 16
 # Changes are many when they are this share of the examples, within these limits.
 FEWEST_FOR_BACKLOG, BACKLOG_SHARE, BACKLOG = 40, 0.08, 200
 
@@ -18,6 +18,6 @@ def is_backlog(changes: int, examples: int) -> bool:
 
 
 def is_due(stored: Stored, now: float) -> bool:
-    """A time that lies too far ahead was set by a wrong clock."""
+    """Whether the time for a rebuild has come, or lies so far ahead that a wrong clock set it."""
     due = stored.rebuild_at
     return due is not None and not now < due < now + 2 * REBUILD_AFTER

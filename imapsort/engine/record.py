@@ -14,6 +14,7 @@ from imapsort.store.state import State
 
 
 def commit_changes(state: State, survey: Survey, changes: Changes) -> None:
+    """Writes nothing if nothing has changed."""
     if not (changes.records or changes.intents or survey.cursors or survey.vanished):
         return
     with state.transaction():

@@ -25,6 +25,7 @@ class Standings:
         self._histories = {("", ""): SenderHistory()}
 
     def history(self, speaker: str) -> SenderHistory:
+        """Takes a speaker's key, whose forms are listed in learn/speaker/identity."""
         return self._history(speaker, speaker.partition(" ")[0])
 
     def of(self, record: Record) -> Standing:
@@ -55,7 +56,10 @@ class Standings:
         )
 
     def _bounces_mail_to_strangers(self, message: Message) -> bool:
-        """Some providers change a letter's Message-ID, so the recipient that failed counts too."""
+        """Whether it is a bounce that names nobody whom the user has written to.
+
+        Its Message-ID alone cannot show that a letter was never sent, as some providers change it.
+        """
         from imapsort.mail.decoding import addresses
 
         is_bounce = "part message/delivery-status" in message.traits or (

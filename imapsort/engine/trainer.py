@@ -1,7 +1,7 @@
 """The one owner of an account's spam model, which is a cache of the ledger.
 
 The stored model is a snapshot, with the ledger's revision that it had reached. Loading replays
-the lessons since, so a label counts once whatever crashes, and building needs no lock.
+the changes since, so a label counts once whatever crashes, and building needs no lock.
 """
 
 import contextlib
@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 from imapsort.engine.progress import Progress, silent
 from imapsort.engine.rebuilds import (
     BACKLOG,
+    CHANGES_PER_SNAPSHOT,
     FEWEST_FOR_BACKLOG,
-    LESSONS_PER_SNAPSHOT,
     REBUILD_AFTER,
     is_backlog,
     is_due,
@@ -26,7 +26,7 @@ from imapsort.learn.examples import BULK, LeftOut
 from imapsort.mail.message import Message
 from imapsort.rules.labels import label_of
 from imapsort.rules.moves import Action
-from imapsort.store.examples import Lesson
+from imapsort.store.examples import LabelChange
 from imapsort.store.log import Event
 from imapsort.store.models import Purpose, Stored
 from imapsort.store.state import State
@@ -69,7 +69,7 @@ class Trainer:
             self._state.models.rebuild_by(self.now + REBUILD_AFTER)  # a label was only withdrawn
 
     def model(self) -> "Model":
-        """Up to date with the ledger. Only within `at_work`."""
+        """The model, brought up to date with the ledger. Call it only within `at_work`."""
         examples = self._state.examples
         revision = examples.revision()
         if self._held and self._held[1] == revision:
@@ -82,13 +82,13 @@ class Trainer:
         model, reached = self._held or (self._restore(), stored.revision)
         if self._is_behind(stored):  # corrections cannot wait for the rebuild
             _teach(model, examples.since(reached, last_verdicts=BACKLOG))
-        elif lessons := examples.since(reached):
-            self._commit_lessons(model, stored, revision, _teach(model, lessons))
+        elif changes := examples.since(reached):
+            self._commit_update(model, stored, revision, _teach(model, changes))
         self._held = model, revision
         return model
 
     def rebuild(self) -> None:
-        """From the ledger alone, and the same every time."""
+        """Builds the model afresh. The same ledger always gives the same model."""
         with self.at_work():
             self._releases.enter_context(_turn)
             self._build(self._stored())
@@ -99,7 +99,7 @@ class Trainer:
         return stored is not None and (is_due(stored, self.now) or self._is_behind(stored))
 
     def unlearn_now(self, messages: Mapping[bytes, Message]) -> None:
-        """For messages whose excerpts are about to go, so that no lesson can take them back."""
+        """Unlearns these messages and stores the model, as their excerpts are about to go."""
         with self.at_work():
             if self._stored():
                 model = self.model()
@@ -123,9 +123,10 @@ class Trainer:
         return stored if stored and stored.recipe == self._recipe else None
 
     def _is_behind(self, stored: Stored) -> bool:
-        """Whether too much has changed to go on with this model.
+        """Whether so much has changed that the model is to be rebuilt at once.
 
-        A rescan counts as that. So do enough rescues to be tidying, which only a rebuild can tell.
+        That is so after a rescan, which sets `rebuild_at` to 0, and after enough rescues to be
+        tidying, since only a rebuild judges a bulk move as a whole.
         """
         verdicts = self._state.examples.count_verdicts(stored.built_at, self.now)
         changes = max(self._state.examples.count_since(stored.revision), verdicts[Label.SPAM])
@@ -191,11 +192,12 @@ class Trainer:
         self._held = model, revision
         return model
 
-    def _commit_lessons(
+    def _commit_update(
         self, model: "Model", stored: Stored, revision: int, left_out: Mapping[bytes, LeftOut]
     ) -> None:
+        """Records the check of new labels, asks for a rebuild, and sometimes stores the model."""
         state = self._state
-        is_snapshot_due = state.examples.count_since(stored.revision) >= LESSONS_PER_SNAPSHOT
+        is_snapshot_due = state.examples.count_since(stored.revision) >= CHANGES_PER_SNAPSHOT
         if (
             not is_snapshot_due
             and stored.rebuild_at is not None
@@ -228,10 +230,13 @@ class Trainer:
         )
 
 
-def _teach(model: "Model", lessons: Sequence[Lesson]) -> dict[bytes, LeftOut]:
-    """Revision by revision, so that a replay gives the same model whenever it is made."""
+def _teach(model: "Model", changes: Sequence[LabelChange]) -> dict[bytes, LeftOut]:
+    """Updates the model, and gives what it left out.
+
+    It goes revision by revision, so that a replay gives the same model whenever it is made.
+    """
     left_out: dict[bytes, LeftOut] = {}
-    for _, group in itertools.groupby(lessons, key=lambda lesson: lesson.revision):
+    for _, group in itertools.groupby(changes, key=lambda change: change.revision):
         batch = list(group)
         withdrawn = [(each.key, each.message) for each in batch if not each.example]
         left_out |= model.update([each.example for each in batch if each.example], withdrawn)

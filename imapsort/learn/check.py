@@ -14,7 +14,7 @@ from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Authenticity, Message
 
 _ROUNDS = 3
-# The rest are log odds of spam.
+# The rest are log odds of spam. Beyond PLAINLY, a message is plainly spam, or plainly good.
 PLAINLY = 4.0
 _MARGIN_FOR_GOOD = 3.0
 _PER_KEPT_MESSAGE = 2.0
@@ -49,7 +49,7 @@ class Check:
         self._others = LeaveOneOut(messages) if background.is_rebuild else None
 
     def run(self, undone: Collection[int]) -> Findings:
-        """Checks every label, as if the drags of the examples at these places had not happened."""
+        """Checks every label, as if the examples with these indexes had not been dragged."""
         labels = [it.guess if at in undone else it.label for at, it in enumerate(self.examples)]
         good, spam = (np.array([each is side for each in labels]) for side in Label)
         guessed = np.array([each.basis is Basis.GUESS for each in self.examples])
@@ -72,7 +72,7 @@ class Check:
         return Findings(scores, reasons)
 
     def groups(self, basis: Basis) -> list[list[int]]:
-        """The places of the verdicts of each move, or of the guesses from each kept folder."""
+        """The indexes of the verdicts of each move, or of the guesses from each kept folder."""
         places = defaultdict(list)
         for place, each in enumerate(self.examples):
             if each.group and each.basis is basis:
@@ -80,7 +80,10 @@ class Check:
         return list(places.values())
 
     def _scores(self, good: Mask, spam: Mask, guessed: Mask, kept: Scores) -> Scores:
-        """In a pass, the model's. In a rebuild, the built-in ones plus the other examples'."""
+        """Each example's log odds of spam, by the evidence without it.
+
+        In a pass that is the model. In a rebuild it is the built-in knowledge plus the others.
+        """
         scores = np.array([each.score for each in self.opinions])
         # Good mail comes from speakers who return, so theirs is soon learned, however it reads.
         familiarity = _PER_KEPT_MESSAGE * kept
@@ -103,6 +106,7 @@ class Check:
         return np.asarray(failed)
 
     def _kept(self, good: Mask) -> Scores:
+        """For each example, how many other good messages its speaker has sent."""
         pairs = list(zip(self.speakers, good.tolist(), strict=True))
         in_hand = Counter(speaker for speaker, is_good in pairs if is_good)
         others = [self._kept_from(it) + in_hand[it] - is_good if it else 0 for it, is_good in pairs]
@@ -122,7 +126,7 @@ def is_wrongly_junked(message: Message, opinion: Opinion) -> bool:
 
 
 def speaker_key(message: Message) -> str:
-    """Empty for forged mail, which earns its supposed speaker nothing."""
+    """The speaker's key, or "" for forged mail, which earns its supposed speaker nothing."""
     return "" if message.authenticity is Authenticity.FORGED else speaker_of(message).key
 
 

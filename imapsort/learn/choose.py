@@ -48,7 +48,7 @@ def choose(examples: Sequence[Example], background: Background) -> Chosen:
 
 
 def _slips(check: Check) -> set[int]:
-    """The places of drags, made in bulk, that the evidence without that move plainly contradicts.
+    """The indexes of drags, made in bulk, that the evidence without that move plainly contradicts.
 
     Fewer drags are verdicts however they score, since our own mistakes look like spam.
     """
@@ -62,6 +62,8 @@ def _slips(check: Check) -> set[int]:
         is_mailing = as_subscribed(opinion.kinds, each.message).may_be_mailing
         return each.guess is Label.HAM and opinion.built_in < 0 and not is_mailing
 
+    # A move is a slip if its `telling` drags are a bulk by themselves. Then all of it is taken
+    # back if most of it is `wrong`, and otherwise only those.
     slips: set[int] = set()
     for places in moves:
         if check.examples[places[0]].label is Label.HAM:

@@ -22,7 +22,7 @@ class Exam(NamedTuple):
 
     @property
     def failure(self) -> str | None:
-        """None for a sound model, and when there is too little mail to tell."""
+        """Why the model failed. None for a sound one, or if there is too little mail to tell."""
         if self.good_junked >= max(_FEWEST_JUNKED, _MOST_JUNKED_SHARE * self.good):
             return f"it would junk {self.good_junked} of {self.good} of your good messages"
         # With little good mail to go by, a sound model holds back.
@@ -33,7 +33,7 @@ class Exam(NamedTuple):
 
 
 def questions(lessons: Sequence[Example]) -> set[bytes]:
-    """The keys to be scored just before they are learned: the last of the later half."""
+    """The keys of the lessons to score just before each is learned: the last, up to half."""
     later = lessons[len(lessons) // 2 :]
     return {
         key
@@ -43,7 +43,7 @@ def questions(lessons: Sequence[Example]) -> set[bytes]:
 
 
 def mark(answers: Sequence[tuple[Label, float]], threshold: float) -> Exam:
-    """`answers` has the label and the score of each question."""
+    """The result, from the label and the score of each question."""
     asked = Counter(label for label, _ in answers)
     junked = Counter(label for label, score in answers if score > threshold)
     return Exam(asked[Label.HAM], junked[Label.HAM], asked[Label.SPAM], junked[Label.SPAM])

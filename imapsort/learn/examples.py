@@ -15,7 +15,7 @@ class Basis(enum.StrEnum):
 
     VERDICT = "verdict"
     IMPORTED = "imported"
-    ANSWERED = "answered"  # a guess, but the user answered or flagged the message
+    ANSWERED = "answered"  # the user answered or flagged it: a guess that is never doubted
     GUESS = "guess"  # read, filed, or left unread for a week; or found in Junk
 
     @property
@@ -24,6 +24,8 @@ class Basis(enum.StrEnum):
 
 
 class Example(NamedTuple):
+    """A labelled message. Once `choose` has chosen it, it is called a lesson."""
+
     key: bytes
     message: Message
     label: Label

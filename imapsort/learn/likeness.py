@@ -63,9 +63,10 @@ class Repeats:
         self._most = most
 
     def admit(self, message: Message) -> bool:
-        """Counts the message and returns True, unless its phrases have stood in `most` on average.
+        """Whether the message is no repeat, in which case it is counted.
 
-        So near-copies soon stop counting, and mail that only shares a template does so later.
+        It is a repeat once its phrases have each stood in `most` messages, on average. So
+        near-copies soon stop counting, and mail that only shares a template does so later.
         """
         found = wording(message)
         # The lowest hashes are a fair sample, and near-copies agree on it.

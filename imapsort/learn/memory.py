@@ -12,6 +12,7 @@ from imapsort.learn.classifiers import Label
 from imapsort.learn.examples import Basis, Example
 from imapsort.learn.likeness import Repeats
 
+# What an example can be learned as. A stored model holds the index.
 _LESSONS = [(label, is_verdict) for label in Label for is_verdict in (False, True)]
 
 
@@ -20,7 +21,7 @@ class ExampleIndex:
 
     def __init__(self) -> None:
         self.repeats = {label: Repeats() for label in Label}
-        self._learned: dict[int, int] = {}  # by key, what it was learned as: a place in _LESSONS
+        self._learned: dict[int, int] = {}  # by key, an index into _LESSONS
         self._speakers: dict[int, int] = {}  # by key, for good mail, learned or not
         self._kept: Counter[int] = Counter()
 

@@ -63,7 +63,7 @@ class Model:
                 self.classifier.unlearn(message, label)
         chosen = self._choose(new, self.classifier.assess, is_rebuild=False)
         for each in _in_learning_order(chosen.lessons):
-            # It may be missed spam, and a pass seldom has spam to learn beside it.
+            # A guess of good mail may be missed spam, and a pass seldom has spam to balance it.
             self._learn(each, warily=(each.label, each.basis) == (Label.HAM, Basis.GUESS))
         return chosen.left_out
 

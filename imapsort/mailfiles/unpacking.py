@@ -22,12 +22,12 @@ _FIRST_LINE_ENDS_IN_CR_CR_LF = re.compile(rb"[^\r\n]*+\r\r+\n")
 
 
 @dataclass(frozen=True, slots=True)
-class Content:
+class Unpacked:
     chunks: Iterator[bytes]
     as_on_disk: bool  # an offset in the chunks is the same offset in the file
 
 
-def unpack(file: io.BufferedReader) -> Content:
+def unpack(file: io.BufferedReader) -> Unpacked:
     """Never seeks, so the file may be a pipe."""
     start = file.peek(6)
     compressor = next((name for mark, name in _COMPRESSORS.items() if start.startswith(mark)), None)
@@ -35,12 +35,12 @@ def unpack(file: io.BufferedReader) -> Content:
     first = next(rest, b"")
     chunks = itertools.chain([first], rest)
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return Content(_with_lf(codecs.iterdecode(chunks, "utf-16", "replace"), "utf-8"), False)
+        return Unpacked(_with_lf(codecs.iterdecode(chunks, "utf-16", "replace"), "utf-8"), False)
     if _FIRST_LINE_ENDS_IN_CR.match(first):
-        return Content(_with_lf(codecs.iterdecode(chunks, "latin-1"), "latin-1"), False)
+        return Unpacked(_with_lf(codecs.iterdecode(chunks, "latin-1"), "latin-1"), False)
     if _FIRST_LINE_ENDS_IN_CR_CR_LF.match(first):
-        return Content((chunk.replace(b"\r", b"") for chunk in chunks), False)
-    return Content(chunks, as_on_disk=not compressor)
+        return Unpacked((chunk.replace(b"\r", b"") for chunk in chunks), False)
+    return Unpacked(chunks, as_on_disk=not compressor)
 
 
 def _chunks_of(file: io.BufferedIOBase) -> Iterator[bytes]:

@@ -42,8 +42,8 @@ class Assessment(NamedTuple):
     kept: int = 0  # good messages from its speaker
     always_kept: bool = False  # the speaker is a regular, none of whose mail was junked
     wish: Wish = Wish.NONE  # where the user wants its speaker's mailings
-    follows_junked: bool = False
-    copies_junked: bool = False
+    follows_junked: bool = False  # the user junked this stranger's mail of its kind, or its thread
+    copies_junked: bool = False  # it is a near-copy of mail that the user junked
     wrongly_junked: bool = False  # it would be, if the provider had put it in Junk
     filing: Filing | None = None  # the folder of `file_into` where it surely belongs
 
@@ -59,6 +59,8 @@ class Assessment(NamedTuple):
 
 
 class Case(NamedTuple):
+    """A message to decide on. It has no `arrival` if nothing is to be moved, as in `explain`."""
+
     record: Record
     subject: str
     assessment: Assessment
@@ -87,7 +89,7 @@ class _As(enum.Enum):
 
 
 def decide(case: Case, policy: Policy, *, is_braking: bool = False) -> Decision:
-    """While the self-check `is_braking`, nothing is moved on its score."""
+    """Where the message goes. While the self-check `is_braking`, nothing moves on its score."""
     facts = case.record.facts
     if policy.rescue_to and [step[:2] for step in facts.steps] == [(Place.JUNK, By.NOBODY)]:
         return _out_of_junk(case, policy)
@@ -172,7 +174,7 @@ def _filed(case: Case, policy: Policy) -> Decision | None:
 
 
 def _out_of_junk(case: Case, policy: Policy) -> Decision:
-    """For new mail that the provider put in Junk, with `rescue` on."""
+    """Where new mail goes that the provider put in Junk, with `rescue` on."""
     found, opinion = case.assessment, case.assessment.opinion
     taken, _ = _table(case, policy, is_braking=False)
     if taken is _As.SPAM or found.impostor:

@@ -22,11 +22,11 @@ class Wish(enum.Enum):
 
 
 class Drag(NamedTuple):
-    """The user's last move of one message. Functions here take a speaker's, newest first."""
+    """The user's last move of one message. Functions here take one speaker's, newest first."""
 
     kinds: Kinds
-    is_mailing: bool
-    origin: Place
+    is_mailing: bool  # it may be one, by `as_subscribed`
+    origin: Place  # the place that it left
     to: Place
     folder: str
 
@@ -36,7 +36,10 @@ class Drag(NamedTuple):
 
 
 def wish_of(drags: Sequence[Drag], mailings_folder: str | None) -> Wish:
-    """Only drags of mailings count, so rescuing a receipt does not let the mailings back in."""
+    """Where the speaker's mailings are wanted.
+
+    Only drags of mailings count, so rescuing a receipt does not let the mailings back in.
+    """
     mailings = [each for each in drags if each.is_mailing]
     if len(_junked_since_rescue(mailings)) >= DRAGS_TO_END_MAILINGS:
         return Wish.ENDED

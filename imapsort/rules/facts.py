@@ -14,6 +14,8 @@ MAX_STEPS = 16
 
 
 class Place(enum.StrEnum):
+    """Where a message lies, going by all of its copies."""
+
     INBOX = "inbox"
     KEPT = "kept"
     JUNK = "junk"
@@ -27,15 +29,17 @@ OUTSIDE = (Place.INBOX, Place.KEPT)
 
 
 class By(enum.StrEnum):
+    """Who made a step."""
+
     NOBODY = "nobody"  # it was found there, and no move was seen
     USER = "user"  # by a drag, or by undoing a span of time
-    UNDO = "undo"  # the user, who has told the command what it means
-    UNDO_QUIETLY = "undo-quietly"  # the user, who has told the command that it means nothing
+    UNDO = "undo"  # the user, by `undo ID` or `junk`: a verdict, and never a slip
+    UNDO_QUIETLY = "undo-quietly"  # the user, by `undo --no-learn`
     IMAPSORT = "imapsort"
 
 
 class Step(NamedTuple):
-    """A message's coming to a place."""
+    """A message's coming to a place. `step[:2]` is where it came, and by whom."""
 
     place: Place
     by: By
@@ -61,10 +65,12 @@ class Mark(enum.StrEnum):
 
 
 class Facts(NamedTuple):
+    """All that was seen of one message, and what the user has told a command about it."""
+
     steps: tuple[Step, ...] = ()  # none if it is known only from a file
     marks: frozenset[Mark] = frozenset()
-    imported: Label | None = None
-    forgotten_at: float | None = None
+    imported: Label | None = None  # by `train`
+    forgotten_at: float | None = None  # by `forget`
 
     @property
     def place(self) -> Place | None:
@@ -72,7 +78,7 @@ class Facts(NamedTuple):
 
     @property
     def last_step(self) -> Step | None:
-        """Trash aside, since mail comes back from there as what it was."""
+        """The last step that was not into Trash, since mail comes back from there unchanged."""
         return next((step for step in reversed(self.steps) if step.place is not Place.TRASH), None)
 
     @property
@@ -87,13 +93,14 @@ class Facts(NamedTuple):
 
     @property
     def may_be_moved(self) -> bool:
-        """By us. Not if it has been in Junk, or has been moved by us before."""
+        """Whether a pass may move it: not once we have, or it has been in Junk or set aside."""
         return Mark.NOT_MAIL not in self.marks and all(
             step.by is not By.IMAPSORT and step.place not in (*IN_JUNK, Place.UNSURE)
             for step in self.steps
         )
 
     def then(self, step: Step) -> "Facts":
+        """The facts with one more step."""
         steps = [*self.steps, step]
         if len(steps) > MAX_STEPS:
             # Moves among kept folders say least, so the oldest of those goes first.
@@ -106,7 +113,7 @@ class Facts(NamedTuple):
         return Facts(tuple(steps), self.marks, self.imported, self.forgotten_at)
 
     def before_our_move(self) -> "Facts":
-        """For a move that was not made after all."""
+        """The facts without our last move, which was not made after all."""
         ours = max(index for index, step in enumerate(self.steps) if step.by is By.IMAPSORT)
         return self._replace(steps=self.steps[:ours], marks=self.marks - {Mark.MARKED_READ})
 

@@ -30,7 +30,7 @@ class Known(NamedTuple):
     lately_stamped_earlier: int = 0
 
 
-class Letter(NamedTuple):
+class SentMessage(NamedTuple):
     """A message that the user sent, and when."""
 
     download: Download
@@ -44,7 +44,7 @@ class Changes(NamedTuple):
     excerpts: Mapping[bytes, bytes]
     arrivals: Sequence[Arrival]
     intents: Sequence[Intent]
-    letters: Sequence[Letter]
+    letters: Sequence[SentMessage]
     renames: Mapping[str, str]
     ours_seen: set[str]  # of the Message-IDs that were awaited
     old_unread: int  # how much old, unread mail was put into INBOX and left alone
@@ -121,12 +121,12 @@ def _marked(record: Record, *marks: Mark) -> Record:
     return record._replace(facts=record.facts.marked(*marks))
 
 
-def _letters(survey: Survey) -> list[Letter]:
+def _letters(survey: Survey) -> list[SentMessage]:
     letters = []
     for _, appearance, download in survey.sightings:
         if appearance.role is Role.SENT and download and not download.automatic:
             written = appearance.arrived if appearance.reread else None
-            letters.append(Letter(download, min(written or survey.time, survey.time)))
+            letters.append(SentMessage(download, min(written or survey.time, survey.time)))
     return letters
 
 

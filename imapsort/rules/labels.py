@@ -15,6 +15,8 @@ CORRECTIONS = (DRAGGED_TO_JUNK, RESCUED, TAKEN_FROM_UNSURE)
 
 
 class Labelled(NamedTuple):
+    """A label, with what it rests on."""
+
     label: Label
     basis: Basis
     reason: str
@@ -26,7 +28,7 @@ class Labelled(NamedTuple):
 
 
 def label_of(facts: Facts) -> Labelled | None:
-    """A verdict outranks a label from `train`, and that outranks a guess."""
+    """The message's label, if any: its last verdict, else one from `train`, else a guess."""
     if Mark.NOT_MAIL in facts.marks:
         return None
     verdict = _last_verdict(facts)
@@ -44,7 +46,7 @@ def without_verdicts(facts: Facts) -> Labelled | None:
 
 
 def rescued_at(facts: Facts) -> float | None:
-    """When the user vouched for its speaker. That outlasts a label that is forgotten."""
+    """When the user rescued it, if that protects its speaker. `forget` does not undo this."""
     verdict = _last_verdict(facts)
     if not verdict or verdict.label is not Label.HAM:
         return None
@@ -55,7 +57,7 @@ def rescued_at(facts: Facts) -> float | None:
 
 
 def last_drag(facts: Facts) -> tuple[Place, Step] | None:
-    """The user's last meant move of it, with the place that it left. Deleting is none."""
+    """The place that it left in the user's last move, and that step. Deleting is no move."""
     drag, before = None, None
     for step in _meant_steps(facts):
         if step.place is not Place.TRASH:
@@ -78,7 +80,10 @@ def move_of(facts: Facts) -> str:
 
 
 def _meant_steps(facts: Facts) -> Sequence[Step]:
-    """Its steps, less one by which another filter took back a rescue of ours."""
+    """Its steps, less a return to Junk, unread and within a day, after `rescue` took it out.
+
+    That looks like a drag, but is taken for the work of another filter.
+    """
     steps = facts.steps
     if len(steps) < 3 or steps[1][:2] != (Place.INBOX, By.IMAPSORT) or Mark.READ in facts.marks:
         return steps
@@ -103,6 +108,7 @@ def _last_verdict(facts: Facts) -> Labelled | None:
 
 
 def _guess(steps: Sequence[Step], marks: frozenset[Mark]) -> Labelled | None:
+    """The label that follows from where it was found, and whether it was read or kept."""
     places = {step.place for step in steps}
     if not places.isdisjoint(IN_JUNK):
         is_disputed = Mark.PROTECTED_SENDER in marks or any(it.by is By.IMAPSORT for it in steps)
@@ -146,7 +152,7 @@ def is_at_home(facts: Facts, labelled: Labelled | None) -> bool:
 
 
 def must_be_remembered(facts: Facts) -> bool:
-    """Without its record, we might move it again, learn from our own move, or lose a verdict."""
+    """Whether its record is needed, lest we move it again, learn our own move or lose a verdict."""
     spoken_for = facts.imported or facts.forgotten_at is not None or Mark.NOT_MAIL in facts.marks
     return bool(spoken_for) or any(
         step.by is By.IMAPSORT

@@ -10,7 +10,7 @@ from imapsort.rules.survey import Appearance, Survey
 
 
 class Action(enum.StrEnum):
-    """The first six are moves. The log has a row for each."""
+    """What a row of the log records. The first six are moves."""
 
     MOVED = "moved"  # to Junk
     SET_ASIDE = "set aside"

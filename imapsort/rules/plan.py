@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from imapsort.rules.decide import Case, Decision, Policy, decide
 
-# The brake: so many of the latest regular senders, and such a share of them, score as spam.
+# A regular is a sender whose mail the user always keeps. The brake stops all moves on a score
+# when at least so many, and such a share, of the latest regulars' messages score as spam.
 REGULARS_WATCHED = 20
 REGULARS_JUNKED = 5
 REGULARS_SHARE = 1 / 3

@@ -13,7 +13,7 @@ class Past(NamedTuple):
     """What a folder with a new name may have been before."""
 
     news_from: float  # mail with a lower UID may have been there under the old name
-    held_spam: bool = False
+    held_spam: bool = False  # it was Junk or the unsure folder
 
 
 def past_of_new_folder(

@@ -20,7 +20,7 @@ class Cursor(NamedTuple):
     status: str | None  # as the server gave it; None makes the next pass open the folder
     # By UID, mail to look at again, as it was unreadable or marked deleted. True if it is `reread`.
     revisit: Mapping[int, bool]
-    filed_into: bool = False
+    filed_into: bool = False  # `file_into` named it
     new_since: float | None = None  # while arrivals are left for a later pass
 
     def carries_on(self, uidvalidity: int, uidnext: int | None) -> bool:
@@ -52,8 +52,8 @@ class Download(NamedTuple):
     recipients: tuple[str, ...]
     message_id: str
     stamp: float | None  # when its header says that it was delivered
-    automatic: bool
-    is_stub: bool
+    automatic: bool  # a program sent it, as with an out-of-office reply
+    is_stub: bool  # Exchange's stand-in for an appointment, contact or task
     reporters: tuple[str, ...]  # who may have written its Authentication-Results
     speaker: str
     name: str  # the sender's
@@ -69,7 +69,7 @@ class Appearance(NamedTuple):
     reread: bool = False  # it may have been there all along, so it shows no move
     not_junk_keyword: bool = False
     all_mail: bool = False  # Gmail's, where deleting may only archive
-    undeleted: bool = False
+    undeleted: bool = False  # in INBOX, and seen on a second look after being marked deleted
 
     @property
     def untouched(self) -> bool:

@@ -22,7 +22,7 @@ _EXAMPLE = "key, data, label, basis, arrived, labelled_at, guess, folder, steps,
 _WITH_EXCERPTS = "ledger JOIN excerpts ON message = id"
 
 
-class Lesson(NamedTuple):
+class LabelChange(NamedTuple):
     """A label that is new, changed or gone."""
 
     revision: int
@@ -84,7 +84,7 @@ class Examples(Table):
             AND labelled_at > ?2 AND labelled_at <= ?3 GROUP BY label"""
         return Counter({Label(label): number for label, number in self._run(sql, after, until)})
 
-    def since(self, revision: int, *, last_verdicts: int | None = None) -> list[Lesson]:
+    def since(self, revision: int, *, last_verdicts: int | None = None) -> list[LabelChange]:
         rows = self._run(
             f"""SELECT revision, {_EXAMPLE} FROM {_WITH_EXCERPTS}
             WHERE {self._in_group} AND revision > ?2 AND (?3 IS NULL OR basis = 'verdict')
@@ -95,12 +95,12 @@ class Examples(Table):
             revision,
             last_verdicts,
         ).fetchall()
-        lessons = []
+        changes = []
         for number, *row in reversed(rows):
             example = self._example(row) if row[2] else None
             message = example.message if example else message_of(row[1])
-            lessons.append(Lesson(number, row[0], message, example))
-        return lessons
+            changes.append(LabelChange(number, row[0], message, example))
+        return changes
 
     def latest_good_mail(self, limit: int) -> list[Message]:
         """The account's own, newest first."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from imapsort.demo.samples import Kind, compose
+from imapsort.demo.samples import Template, compose
 from tests.support import mail
 from tests.support.mailbox import DAY, SEEN
 
@@ -16,13 +16,13 @@ KEYS = {
     "mailings": "Offers",
     "digest": "daily",
 }
-BIRDS = Kind(
+BIRDS = Template(
     "letter@birds.example",
     "Sightings, week {n}|Nest report {n}",
     "A heron stood by the weir.|The swifts are back over the church.|We ringed {n} finches.|"
     "Bring binoculars to the marsh hide.|Two owls were heard at dusk.|The feeders need filling.",
 )
-SHOP = Kind(
+SHOP = Template(
     "The Garden Shop <news@garden.example>",
     "New this week: {n} bulbs for spring|Our autumn collection: {n} ideas for your garden",
     "Discover this season's new arrivals.|Shop the collection online or in store.|"

@@ -339,7 +339,7 @@ def test_a_model_that_has_learned_the_fault_is_not_the_last_sound_one(
 ):
     for module in (rebuilds, trainer):
         monkeypatch.setattr(module, "FEWEST_FOR_BACKLOG", 9)
-    monkeypatch.setattr(trainer, "LESSONS_PER_SNAPSHOT", 1)
+    monkeypatch.setattr(trainer, "CHANGES_PER_SNAPSHOT", 1)
     probe = ham()
     built_in = untrained.score(probe)
     mailbox.fill()

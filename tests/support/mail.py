@@ -10,14 +10,14 @@ chance = random.Random(0)
 DATE = "Thu, 01 Jan 2099 09:00:00 -0000"
 
 # Unwanted, but worded like the good mail.
-COLD_PITCH = samples.Kind(
+COLD_PITCH = samples.Template(
     "growth@outreach{n}.example",
     "Quick meeting about pipeline {n}?|Following up on pipeline {n}",
     "Could you review our pipeline webinar before Thursday?|Let me know if that time suits you.|"
     "Our team scales outbound synergy for your project.|Just circling back on my notes.",
 )
 # Wanted, but worded like the spam.
-SEED_OFFER = samples.Kind(
+SEED_OFFER = samples.Template(
     "offers@seeds.example",
     "HUGE seed sale: save ${n} today|Claim your {n} free seeds now!",
     "Save 90% on tomato seeds today only!|Free shipping, buy now!|Limited offer, act now!|"

@@ -8,7 +8,7 @@ import functools
 import json
 import lzma
 
-from imapsort.demo.samples import Kind, compose
+from imapsort.demo.samples import Template, compose
 from tests.support import mail, released
 from tests.support.mailbox import DAY
 from tests.support.sorter import Sorter, account_settings
@@ -18,7 +18,7 @@ MAILBOX_FILE = released.MAILBOX_FILE.with_name("mailbox-0.2.0.json.xz")
 
 USERS = {"home": "released-home", "club": "released-club"}  # by account
 CONTACT, CORRESPONDENT = "gran@cottage.example", "friend@pals.example"
-SHOP = Kind(
+SHOP = Template(
     "Trail Shop <news@trailshop.example>",
     "New boots for spring, week {n}|Tents and stoves, catalogue {n}",
     "Our new walking boots have come in.|Tents are reduced until Sunday.|See the spring range.|"

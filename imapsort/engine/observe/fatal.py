@@ -1,4 +1,4 @@
-"""The net under the reader: a message on which two passes have died is not read again.
+"""A message on which two passes have died is not read again.
 
 No such message is known. But one that crashed or stalled the reader would stop every later pass.
 """

@@ -50,7 +50,8 @@ def observe(
         listing.keep_arrivals(sampling.MAX_ARRIVALS, new_since)
     sightings += fetcher.fetch(inbox + kept, new_since=new_since)
 
-    # Mail that goes to Trash takes a guess back. What was there before matters only to stand in.
+    # Mail that goes to Trash takes a guess back. Old mail there is read only if there is too
+    # little good mail elsewhere.
     trash = lister.changed(layout.having(Role.TRASH), old_mail=rescan)
     trash_stands_in = bool(trash) and _is_short_of_good_mail(state.examples, sightings)
     if trash_stands_in and last_pass is None:

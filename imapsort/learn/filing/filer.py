@@ -7,7 +7,7 @@ import numpy as np
 
 from imapsort.learn import lists, packing
 from imapsort.learn.filing import drags, measures, network
-from imapsort.learn.filing.measures import Evidence
+from imapsort.learn.filing.measures import Comparison
 from imapsort.learn.filing.memory import Memory, Query
 from imapsort.learn.filing.placed import STAY, Choice, Placed
 from imapsort.learn.filing.terms import Numbers, Values
@@ -61,10 +61,10 @@ class Filer:
     def choose(self, messages: Sequence[Message]) -> list[Choice]:
         choices = []
         for query in self._memory.queries(messages) if messages else ():
-            evidence = measures.gather(self._memory, query, len(self._memory.keys))
-            candidates, inputs = evidence.inputs()
+            comparison = measures.gather(self._memory, query, len(self._memory.keys))
+            candidates, inputs = comparison.inputs()
             chances = network.probabilities(self._weights, inputs)
-            choices.append(self._choice(query, evidence, candidates, chances))
+            choices.append(self._choice(query, comparison, candidates, chances))
         return choices
 
     def dump(self) -> bytes:
@@ -81,13 +81,13 @@ class Filer:
 
     def _learn(self, query: Query, row: int) -> Choice:
         """Judge an example by those before it, and then learn from it."""
-        example, evidence = self._memory.examples[row], measures.gather(self._memory, query, row)
-        candidates, inputs = evidence.inputs()
+        example, comparison = self._memory.examples[row], measures.gather(self._memory, query, row)
+        candidates, inputs = comparison.inputs()
         chances = network.probabilities(self._weights, inputs)
-        choice = self._choice(query, evidence, candidates, chances)
+        choice = self._choice(query, comparison, candidates, chances)
         is_wrong = choice.sure and choice.folder != self._memory.folders[example["folder"]]
         example["corrects"] = is_wrong and example["dragged"]
-        measures.learn(example, evidence)
+        measures.learn(example, comparison)
         # Of the mail that imapsort files, only its mistakes come back. Learning from those
         # without the rest would make it ever less sure.
         if not example["corrects"]:
@@ -100,29 +100,29 @@ class Filer:
         return choice
 
     def _choice(
-        self, query: Query, evidence: Evidence, candidates: Numbers, chances: Values
+        self, query: Query, comparison: Comparison, candidates: Numbers, chances: Values
     ) -> Choice:
         names, by_folder = self._memory.folders, np.zeros(len(self._memory.folders))
         by_folder[candidates] = chances
         best = int(by_folder.argmax())
 
         def choice(folder: int, is_sure: bool, reason: str) -> Choice:
-            gap = evidence.mailing[folder] - query.kinds.mailing
+            gap = comparison.mailing[folder] - query.kinds.mailing
             if gap > _OTHER_KIND and not query.kinds.is_surely_mailing:
                 is_sure, reason = False, "it is no mailing, unlike the mail that you keep there"
             is_filed = is_sure and names[folder] != STAY
             return Choice(names[folder], float(by_folder[folder]), is_filed, reason)
 
-        if query.kinds.is_surely_mailing and (folder := drags.of_mailings(evidence)):
+        if query.kinds.is_surely_mailing and (folder := drags.of_mailings(comparison)):
             return choice(folder, True, "where you put mailings")
         is_likely = bool(by_folder[best] >= self.threshold)
-        if precedent := drags.of_alike(evidence, best):
+        if precedent := drags.of_alike(comparison, best):
             is_sure = precedent.is_binding or (precedent.folder == best and is_likely)
             if is_sure or precedent.folder != best:
                 return choice(precedent.folder, is_sure, "where you last dragged mail like it")
-        if evidence.measures.nearest[best] < _FAMILIAR:
+        if comparison.measures.nearest[best] < _FAMILIAR:
             return choice(best, False, "it is unlike any mail that you keep")
-        if evidence.measures.streak[best]:
+        if comparison.measures.streak[best]:
             origin = "list" if query.is_from_list else "sender"
             return choice(best, is_likely, f"where you keep this {origin}'s mail")
         return choice(best, is_likely, "where you keep mail like it")

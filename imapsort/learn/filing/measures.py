@@ -34,7 +34,9 @@ class Measures(NamedTuple):
     name: Values  # how much of its name stands in the message
 
 
-class Evidence(NamedTuple):
+class Comparison(NamedTuple):
+    """How one message compares with the examples. Its origin is its list, or else its speaker."""
+
     examples: Examples  # those that the message is judged by
     similarities: Values  # to each of them
     kin: Numbers  # the rows of those with the message's origin
@@ -48,8 +50,8 @@ class Evidence(NamedTuple):
         return candidates, 4 * np.array([*self.measures, bias]).T[candidates] - 2
 
 
-def gather(memory: Memory, query: Query, known: int) -> Evidence:
-    """The evidence of the first `known` examples."""
+def gather(memory: Memory, query: Query, known: int) -> Comparison:
+    """The message's comparison with the first `known` examples."""
     examples, width = memory.examples[:known], len(memory.folders)
     similarities = memory.similarities(query.vector)[:known]
     # A shop's code shares its sender and its footer with the shop's offers, and is not like them.
@@ -94,23 +96,23 @@ def gather(memory: Memory, query: Query, known: int) -> Evidence:
         _mentions(tuple(memory.folders), query),
     )
     mailing = np.bincount(folders, closeness * near["mailing"], width) / votes
-    return Evidence(examples, similarities, kin, mailing, measures)
+    return Comparison(examples, similarities, kin, mailing, measures)
 
 
-def learn(example: np.void, evidence: Evidence) -> None:
-    """Write into a new example what later evidence needs, from the evidence on it."""
-    examples, folder = evidence.examples, example["folder"]
+def learn(example: np.void, comparison: Comparison) -> None:
+    """Write into a new example what later comparisons need, from its own comparison."""
+    examples, folder = comparison.examples, example["folder"]
     # Mail that imapsort files is never seen again, so a folder that it fills looks idle. Time
     # therefore passes only when the user turns to another named folder: neither a growing INBOX
     # nor a flood makes the rest look old.
     if len(examples):
         is_turn = folder not in (STAY_NUMBER, examples[-1]["folder"])
         example["time"] = examples[-1]["time"] + is_turn
-    if len(evidence.kin):
-        example["loyalty"] = 1 if examples[evidence.kin[-1]]["folder"] == folder else -1
-    example["nearest"] = evidence.measures.nearest[folder]
+    if len(comparison.kin):
+        example["loyalty"] = 1 if examples[comparison.kin[-1]]["folder"] == folder else -1
+    example["nearest"] = comparison.measures.nearest[folder]
     # A passive-aggressive step: it raises its folder's score to 1, and lowers its rival's to 0.
-    scores = evidence.measures.score.copy()
+    scores = comparison.measures.score.copy()
     example["support"], scores[folder] = max(1 - scores[folder], 0), 0
     example["rival"], example["opposition"] = scores.argmax(), scores.max()
 

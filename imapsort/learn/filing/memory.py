@@ -29,12 +29,12 @@ _EXAMPLE = np.dtype(
         ("dragged", bool),
         # Set by the filer, from how it judged the example before learning it:
         ("corrects", bool),  # it would have been filed, and was dragged elsewhere
-        ("nearest", np.float32),
-        ("time", np.int32),
-        ("loyalty", np.int8),
-        ("support", np.float32),
-        ("rival", np.intp),
-        ("opposition", np.float32),
+        ("nearest", np.float32),  # its similarity to the nearest earlier example in its folder
+        ("time", np.int32),  # how often the user had turned to another folder by then
+        ("loyalty", np.int8),  # 1 if its origin's message before lies in the same folder, else -1
+        ("support", np.float32),  # its weight in the linear classifier, for its own folder
+        ("rival", np.intp),  # the wrong folder that scored highest
+        ("opposition", np.float32),  # its weight against that one
     ],
     align=True,
 )

@@ -46,6 +46,7 @@ class Speaker(NamedTuple):
 
 
 def speaker_of(message: Message) -> Speaker:
+    """Who speaks, going by the message alone. A party is whom a shared address speaks for."""
     sender, name = message.sender, message.display_name
     address, home = canonical(sender), place(sender.rpartition("@")[2])
     if not sender or home.is_open:

@@ -68,7 +68,10 @@ def cues_of_similar_sites(address: str) -> list[str]:
 
 
 def by_name(message: Message, known: Person, *, is_answer: bool) -> Impostor | None:
-    """For a stranger's message that has a known person's name. An answer is to the user's mail."""
+    """How a stranger's message poses as the person whose name it has, if it does.
+
+    `is_answer`: it answers the user's own mail.
+    """
     home, theirs = place(_host(message.sender)), place(_host(known.address))
     if home.site == theirs.site and own_site(message.sender):
         return None
@@ -89,7 +92,7 @@ def by_name(message: Message, known: Person, *, is_answer: bool) -> Impostor | N
 
 
 def by_site(message: Message, known: Person) -> Impostor | None:
-    """For a stranger's message under any name."""
+    """How a stranger's domain imitates a known person's, if it does."""
     site, label = own_site(message.sender), _label(message.sender)
     if _is_misspelt(label, _label(known.address), _SHORTEST_ALONE):
         how = "is spelled nearly alike"

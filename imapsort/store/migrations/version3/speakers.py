@@ -29,6 +29,7 @@ CREATE TABLE cues (
     lasting INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (account, cue, owner)
 ) WITHOUT ROWID;
+DROP INDEX senders;
 CREATE INDEX speakers ON ledger (account, speaker) WHERE speaker != '';
 CREATE INDEX correspondents_by_speaker ON correspondents (account, speaker);
 CREATE INDEX contacts_by_speaker ON contacts (account, speaker);
