@@ -35,6 +35,7 @@ class Sample:
         return f"Received: by mx.home.example id {identity};\n {date}\n".encode() + raw
 
 
+@functools.cache
 def load(folder: Path) -> list[Sample]:
     index = read_index(folder.absolute() / "index.tsv")
     return [Sample(number, label, path) for number, (label, path) in enumerate(index)]

@@ -1,11 +1,10 @@
 """The first month: small starts from several places in each corpus, simulated offline."""
 
-import argparse
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import corpus, offline
+from benchmarks import corpus, held_out, offline
 from benchmarks.corpus import Sample
 from benchmarks.report import heading, row
 from imapsort.learn.classifiers import Caution
@@ -16,37 +15,27 @@ ARRIVALS = 300
 BETWEEN_PASSES = 30
 
 
-def month(
-    name: str, samples: Sequence[Sample], good: int, spam: int, caution: Caution = Caution.BALANCED
-) -> list[offline.Outcome]:
+def split(
+    samples: Sequence[Sample], place: float, start: tuple[int, int]
+) -> tuple[list[Sample], list[Sequence[Sample]]]:
+    """The mail that is already there, and the batches that arrive."""
+    first = int(place * len(samples))
+    batches = offline.in_batches(samples[first : first + ARRIVALS], BETWEEN_PASSES)
+    return offline.newest(samples[:first], *start), batches
+
+
+def report(name: str, corpora: Path, caution: Caution) -> list[offline.Outcome]:
+    heading(f"First month, {name}", *held_out.REPLAYED, "pooled")
     outcomes = []
-    for place in (int(share * len(samples)) for share in PLACES):
-        batches = offline.in_batches(samples[place : place + ARRIVALS], BETWEEN_PASSES)
-        existing = offline.newest(samples[:place], good, spam)
-        outcomes += offline.simulate(name, existing, batches, caution)
+    for start in STARTS:
+        tallies = []
+        for title, fold in held_out.REPLAYED.items():
+            splits = (split(corpus.load(corpora / title), place, start) for place in PLACES)
+            with held_out.without(fold, corpora):
+                found = [it for each in splits for it in offline.simulate(name, *each, caution)]
+            tallies.append(offline.tally(found))
+            outcomes += found
+        cells = map(offline.summary, [*tallies, sum(tallies, Counter())])
+        row("{:,} good, {} spam".format(*start), *cells)
+    row("All", *[""] * len(held_out.REPLAYED), offline.summary(offline.tally(outcomes)))
     return outcomes
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="+", type=Path, help="folders, each with an index.tsv")
-    parser.add_argument("--filters", nargs="+", default=["default", "bogofilter"])
-    parser.add_argument("--caution", type=Caution, default=Caution.BALANCED)
-    arguments = parser.parse_args()
-    corpora = [corpus.load(folder) for folder in arguments.corpora]
-
-    heading("Spam caught, good mail junked", *(each.name for each in arguments.corpora), "pooled")
-    for name in arguments.filters:
-        total: offline.Tally = Counter()
-        for good, spam in STARTS:
-            tallies = [
-                offline.tally(month(name, each, good, spam, arguments.caution)) for each in corpora
-            ]
-            pooled = sum(tallies, Counter())
-            row(f"{name}, {good:,} good and {spam} spam", *map(offline.summary, [*tallies, pooled]))
-            total += pooled
-        row(f"{name}, all starts", *[""] * len(corpora), offline.summary(total))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,90 +1,82 @@
-"""First sight: mail from senders that neither the mailbox nor the built-in knowledge has seen.
+"""First sight: mail from sources that neither the mailbox nor the built-in knowledge has seen."""
 
-For each fold of the `today` corpus the knowledge is fitted afresh, without that fold.
-"""
-
-import argparse
-import functools
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
-from unittest import mock
 
-from benchmarks import offline
-from benchmarks.corpus import Sample
+from benchmarks import held_out, offline
 from benchmarks.report import heading, row
 from imapsort.learn.classifiers import Caution
-from imapsort.learn.prior import Prior
 from training import collected
 from training.collected import FOLDS, Specimen
-from training.fit import fit
 
-GOOD = ("letters", "commercial", "notices", "bounces")
-EVERYTHING = (*GOOD, "mixed", "scams")
-
-
-class Setting(NamedTuple):
-    holds: Mapping[str, int]  # at most so many of each pile
-    arrives: Sequence[str]
-    # Whether the mailbox's spam is from a second fold that the knowledge is fitted without.
-    has_new_spam: bool = False
-
-
-MAILBOXES = {
-    "letters": Setting({"letters": 500, "mixed": 60}, EVERYTHING),
-    "phished": Setting(
-        {"letters": 500, "commercial": 60, "scams": 200}, ("commercial", "letters", "scams")
-    ),
-    "shopper": Setting(
-        {"commercial": 100, "mixed": 120}, ("letters", "commercial", "bounces", "mixed", "scams")
-    ),
-    "empty": Setting({"letters": 500, "commercial": 60}, EVERYTHING),
+_NOT_LETTERS = ("commercial", "notices", "bounces", "spanish")
+SORTS: dict[str, Callable[[Specimen], bool]] = {
+    "letters": lambda it: not it.is_spam and it.pile not in _NOT_LETTERS,
+    "commerce": lambda it: it.pile in ("commercial", "notices"),
+    "today's spam": lambda it: it.is_spam and it.corpus == "today",
+    "the world's spam": lambda it: it.is_spam and it.corpus == "world",
 }
-HARDER = {
-    "nothing learned": Setting({}, EVERYTHING),
-    "letters, new spam": Setting({"letters": 500, "mixed": 60, "scams": 60}, EVERYTHING, True),
-    "machines, new spam": Setting({"bounces": 60, "mixed": 100, "scams": 100}, EVERYTHING, True),
+# Each holds at most so many of each sort.
+MAILBOXES: dict[str, Mapping[str, int]] = {
+    "letters": {"letters": 500, "today's spam": 60},
+    "phished": {"letters": 500, "commerce": 60, "the world's spam": 200},
+    "shopper": {"commerce": 100, "today's spam": 120},
+    "no spam": {"letters": 500, "commerce": 60},
+    "nothing learned": {},
 }
+GROUPS: dict[str, Callable[[Specimen], bool]] = {
+    "world": lambda it: it.corpus == "world",
+    "world, English": lambda it: it.corpus == "world" and it.is_english,
+    "world, other languages": lambda it: it.corpus == "world" and not it.is_english,
+    "today": lambda it: it.corpus == "today",
+    "all": lambda it: True,
+}
+
+Result = tuple[Specimen, offline.Outcome]
+
+
+def mailbox(holds: Mapping[str, int], fold: int, corpora: Path) -> list[held_out.Collected]:
+    """Real mail that has no source, sender or campaign in common with the fold."""
+    chance = random.Random(fold)
+    offered = [
+        it for it in collected.apart_from(fold, collected.load(corpora)) if not it.is_written
+    ]
+    chance.shuffle(offered)
+    held = [it for sort, most in holds.items() for it in [*filter(SORTS[sort], offered)][:most]]
+    return held_out.samples(chance.sample(held, len(held)))
 
 
 def first_sight(
-    name: str, setting: Setting, folder: Path, caution: Caution
-) -> Iterator[tuple[Specimen, offline.Outcome]]:
-    today = collected.load(folder)
-    for fold in range(FOLDS):
-        chance, unseen = random.Random(fold), {fold, (fold + setting.has_new_spam) % FOLDS}
-        held = []
-        for pile, most in setting.holds.items():
-            folds = unseen if setting.has_new_spam and pile not in GOOD else range(FOLDS)
-            offered = [
-                it for it in today if it.pile == pile and it.fold in folds and it.fold != fold
-            ]
-            held += chance.sample(offered, min(most, len(offered)))
-        chance.shuffle(held)
-        arrivals = [each for each in today if each.fold == fold and each.pile in setting.arrives]
-        prior = _fitted_without(frozenset(unseen), folder)
+    name: str, holds: Mapping[str, int], corpora: Path, caution: Caution
+) -> list[Result]:
+    results: list[Result] = []
+    for fold in range(len(FOLDS)):
+        arrivals = [it for it in collected.load(corpora) if it.fold == fold and not it.is_written]
         with (
-            mock.patch("imapsort.learn.ensemble.built_in", return_value=prior),
-            offline.started(name, _samples(held), caution) as sorter,
+            held_out.without(fold, corpora),
+            offline.started(name, mailbox(holds, fold, corpora), caution) as sorter,
         ):
-            yield from zip(arrivals, sorter.judge(_samples(arrivals)), strict=True)
+            results += zip(arrivals, sorter.judge(held_out.samples(arrivals)), strict=True)
+    return results
 
 
-@functools.cache
-def _fitted_without(folds: frozenset[int], today: Path) -> Prior:
-    kept = [each for each in collected.load(today) if each.fold not in folds]
-    return fit(kept + collected.model_written())
+def report(name: str, corpora: Path, caution: Caution) -> list[offline.Outcome]:
+    titles = ("Good junked", "Spam caught", "By campaign", "Good set aside", "Spam out")
+    heading(f"First sight, {name}", *titles)
+    pooled = []
+    for title, holds in MAILBOXES.items():
+        pooled += (results := first_sight(name, holds, corpora, caution))
+        row(f"Mailbox: {title}", *_cells(results))
+    for title, belongs in GROUPS.items():
+        row(f"Mail: {title}", *_cells([each for each in pooled if belongs(each[0])]))
+    return [outcome for _, outcome in pooled]
 
 
-def _samples(specimens: Sequence[Specimen]) -> list[Sample]:
-    return [Sample(number, each.label, each.path) for number, each in enumerate(specimens)]
-
-
-def _cells(results: Sequence[tuple[Specimen, offline.Outcome]]) -> list[str]:
+def _cells(results: Sequence[Result]) -> list[str]:
     counts = offline.tally([outcome for _, outcome in results])
-    spam = [(each.family, outcome.junked) for each, outcome in results if outcome.sample.is_spam]
+    spam = [(each.family, outcome.junked) for each, outcome in results if each.is_spam]
     sizes = Counter(family for family, _ in spam)
     by_campaign = sum(junked / sizes[family] for family, junked in spam) / len(sizes)
     return [
@@ -94,26 +86,3 @@ def _cells(results: Sequence[tuple[Specimen, offline.Outcome]]) -> list[str]:
         f"{counts['ham set aside'] / counts['ham']:.1%}",
         f"{(counts['spam junked'] + counts['spam set aside']) / counts['spam']:.1%}",
     ]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("today", type=Path, help="the folder that holds good/ and spam/")
-    parser.add_argument("--filters", nargs="+", default=["default", "bogofilter"])
-    parser.add_argument("--caution", type=Caution, default=Caution.BALANCED)
-    arguments = parser.parse_args()
-
-    heading("Mailbox", "Good junked", "Spam caught", "By campaign", "Good set aside", "Spam out")
-    for name in arguments.filters:
-        for group in (MAILBOXES, HARDER):
-            pooled = []
-            for title, setting in group.items():
-                pooled += (
-                    results := list(first_sight(name, setting, arguments.today, arguments.caution))
-                )
-                row(f"{name}, {title}", *_cells(results))
-            row(f"{name}, these together", *_cells(pooled))
-
-
-if __name__ == "__main__":
-    main()

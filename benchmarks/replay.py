@@ -53,9 +53,7 @@ USERS = {
 }
 
 
-def _split(
-    samples: Sequence[Sample], habits: Habits
-) -> tuple[list[Sample], list[Sequence[Sample]]]:
+def split(samples: Sequence[Sample], habits: Habits) -> tuple[list[Sample], list[Sequence[Sample]]]:
     """The mail that is already there, and the batches that arrive."""
     third = len(samples) // 3
     existing = offline.newest(samples[:third], habits.in_inbox, habits.in_junk)
@@ -64,11 +62,11 @@ def _split(
 
 def simulate(samples: Sequence[Sample], habits: Habits, name: str) -> Tally:
     """Without a server, for a user who corrects everything."""
-    return offline.tally(offline.simulate(name, *_split(samples, habits)))
+    return offline.tally(offline.simulate(name, *split(samples, habits)))
 
 
 def replay(server: Server, samples: Sequence[Sample], habits: Habits, classifier: str) -> Tally:
-    existing, batches = _split(samples, habits)
+    existing, batches = split(samples, habits)
     tally: Tally = Counter()
     chance = random.Random(0)
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Mailbox(server)) as mailbox:

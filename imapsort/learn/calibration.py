@@ -1,50 +1,105 @@
-"""From the scores of the wording to log odds of spam. docs/classifier.md has the method."""
+"""From all the evidence on a message to its log odds of spam. training/calibration.py fits it.
+
+    score = built-in witness + history + trust * learned wording
+
+No mailbox has every sort of mail, and on a new sort its wording is far off. So the trust in it,
+from 0 to 1, grows with the mailbox's examples, above all those of the message's own kind.
+"""
 
 import math
+from collections.abc import Mapping
+from operator import mul
+from typing import NamedTuple
 
 from imapsort.learn.classifiers import Caution, Thresholds
-from imapsort.learn.wording import Scores
-from imapsort.mail.message import Authenticity, Message
 
 # The probabilities of spam above which a message is a close call, and is junked.
 _LIMITS = {Caution.CAREFUL: (0.7, 0.99), Caution.BALANCED: (0.6, 0.95), Caution.EAGER: (0.4, 0.85)}
+FEW = 20  # examples, from which their number begins to matter
 
-_START = 0.2
-_START_IF_AUTHENTIC = -0.1
-BUILT_IN_SAY = 0.9
-# The learned wording's say grows with the good mail that it has seen, from a quarter of this.
-_LEARNED_SAY = 1.35
-_GROWN_AT_GOODS = 200
+Terms = dict[str, float]
 
-# No mailbox has every kind of mail, so on a new kind the learned wording is off by some points.
-# Within that range it has little say, and the speaker is the better witness. The range narrows
-# for mail that is like the spam, and with each spam that the good mail has been told apart from.
-_DOUBT_OF_SPAM = 11.0
-_DOUBT_OF_AUTHENTIC_SPAM = 26.0
-_GONE_AT_FAMILIARITY = 0.27
-_DOUBT_OF_GOOD = 20.0
-_HALVED_AT_SPAMS = 300
-_SAY_IN_DOUBT = 0.1
+
+class Signals(NamedTuple):
+    """All that the score is made from."""
+
+    built_in: float  # less the facts that are usual in this mailbox
+    learned: list[float]  # by the regressions on grams, words and headers, and by Bayes
+    strange_words: float  # the share that no good mail has, beyond what is usual
+    spam_words: float  # the share that Bayes has on the side of spam
+    origins: list[float]  # log ratios of spam to good mail, from the speaker, site and list
+    answers_kept_mail: bool
+    goods: int
+    spams: int
+    kind_is_familiar: float  # from 0 to 1, by the good mail of its kind
+    language_is_familiar: bool
+    is_english: bool
+    is_authentic: bool
+    is_bare: bool  # it has no sender, as is usual in this mailbox, so wording is all there is
+
+
+class Slopes(NamedTuple):
+    """A score, and what each signal that can be shown to the user was multiplied by."""
+
+    score: float
+    built_in: float
+    learned: list[float]
+    origins: list[float]
+    answers_kept_mail: float
 
 
 def thresholds(caution: Caution) -> Thresholds:
     return Thresholds(*(math.log(limit / (1 - limit)) for limit in _LIMITS[caution]))
 
 
-def start(message: Message) -> float:
-    """The log odds before any evidence."""
-    return _START_IF_AUTHENTIC if message.authenticity is Authenticity.AUTHENTIC else _START
+def terms(signals: Signals) -> tuple[Terms, Terms, Terms]:
+    """The terms of the learned wording, of the trust in it, and of the rest of the score."""
+    goods, spams = math.log1p(signals.goods / FEW), math.log1p(signals.spams / FEW)
+    grown, is_bare = signals.goods / (signals.goods + FEW), signals.is_bare
+    wording = dict(zip(("grams", "words", "headers", "bayes"), signals.learned, strict=True))
+    wording |= {
+        "start": grown,
+        "imbalance": spams - goods,
+        "strange words": grown * signals.strange_words,
+    }
+    trust = {
+        "start": 1.0,
+        "goods": goods,
+        "spams": spams,
+        "spam words": signals.spam_words,
+        "familiar kind": signals.kind_is_familiar,
+        "familiar language": signals.language_is_familiar,
+        "authentic": signals.is_authentic,
+        "no sender": is_bare,
+    }
+    rest = dict(zip(("speaker", "site", "list"), signals.origins, strict=True))
+    rest |= {
+        "answers kept mail": signals.answers_kept_mail,
+        "start": 1.0,
+        "other language": not signals.is_english,
+        "no sender": grown * is_bare,
+        "built in": signals.built_in,
+        "built in, for spam": max(signals.built_in, 0),
+        "built in, no sender": signals.built_in * grown * is_bare,
+    }
+    return wording, trust, rest
 
 
-def learned_say(scores: Scores, goods: int, spams: int, message: Message) -> float:
-    """The factor for the learned wording's score."""
-    say = _LEARNED_SAY * (goods + _GROWN_AT_GOODS / 4) / (goods + _GROWN_AT_GOODS)
-    if scores.learned > 0:
-        is_authentic = message.authenticity is Authenticity.AUTHENTIC
-        doubt = _DOUBT_OF_AUTHENTIC_SPAM if is_authentic else _DOUBT_OF_SPAM
-        doubt *= 1 - scores.familiarity / _GONE_AT_FAMILIARITY
-    else:
-        doubt = _DOUBT_OF_GOOD / (1 + spams / _HALVED_AT_SPAMS)
-    if doubt <= 0 or not message.header("from"):
-        return say
-    return say - (say - _SAY_IN_DOUBT) * doubt / max(abs(scores.learned), doubt)
+def slopes(signals: Signals, weights: Mapping[str, Terms]) -> Slopes:
+    wording, trust, rest = terms(signals)
+    learned = _dot(wording, weights["wording"])
+    side = "trust for spam" if learned > 0 else "trust for good mail"
+    trusted = (1 + math.tanh(_dot(trust, weights[side]) / 2)) / 2
+    of_rest = weights["rest"]
+    built_in = sum(of_rest[name] * rest[name] for name in rest if name.startswith("built in"))
+    return Slopes(
+        _dot(rest, of_rest) + trusted * learned,
+        built_in / (signals.built_in or 1),
+        [trusted * each for each in weights["wording"].values()][: len(signals.learned)],
+        [of_rest["speaker"], of_rest["site"], of_rest["list"]],
+        of_rest["answers kept mail"],
+    )
+
+
+def _dot(terms: Terms, weights: Terms) -> float:
+    return float(sum(map(mul, terms.values(), weights.values())))

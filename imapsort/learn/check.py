@@ -16,7 +16,7 @@ from imapsort.mail.message import Authenticity, Message
 _ROUNDS = 3
 # The rest are log odds of spam. Beyond PLAINLY, a message is plainly spam, or plainly good.
 PLAINLY = 4.0
-_MARGIN_FOR_GOOD = 3.0
+_MARGIN_FOR_GOOD = 1.5
 _PER_KEPT_MESSAGE = 2.0
 _MOST_FROM_BUILT_IN = 5.0
 _WRONGLY_JUNKED_BELOW = -2.5

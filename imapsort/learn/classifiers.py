@@ -14,7 +14,7 @@ NAMES = ("default", "multinomial", "laplace", "spamicity")
 # Raise this when features or learning change: stored models are then rebuilt from the ledger.
 RECIPE_VERSION = 5
 # The checksum of the built-in knowledge, written here by the script that fits it.
-PRIOR_VERSION = "fbad873e"
+PRIOR_VERSION = "aaaf4817"
 
 T = TypeVar("T")
 

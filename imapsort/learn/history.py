@@ -1,46 +1,42 @@
-"""How much good mail and spam a mailbox has had from each address, site and list, and with each
-fact about the speaker."""
+"""How much good mail and spam a mailbox has had from each speaker, site and list, and of each sort.
 
+Nothing here can be claimed by a sender: it is what the user kept or junked.
+"""
+
+import functools
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from imapsort.learn.speaker.facts import Fact
-from imapsort.learn.speaker.places import home_of
+from imapsort.learn.speaker.identity import speaker_of
 from imapsort.mail.message import Authenticity, Message
-
-# Each multiplies the log of the ratio of spam to good mail.
-_SAY = {"this sender": 2.2, "this sender's domain": 1.0, "this list": 0.2}
 
 
 class History:
+    """Counts by name, such as `list cooks.example` or `language 3`. Only hashes are kept."""
+
     def __init__(self) -> None:
         self._counts: tuple[Counter[int], Counter[int]] = (Counter(), Counter())  # good, spam
 
-    def count(self, message: Message, facts: Iterable[Fact], is_spam: bool, change: int) -> None:
+    def count(self, names: Iterable[str], is_spam: bool, change: int) -> None:
         counts = self._counts[is_spam]
-        for key in [*_sources(message).values(), *(_FACT_KEYS[fact] for fact in facts)]:
+        for key in map(_key, filter(None, names)):
             counts[key] += change
             if counts[key] <= 0:
                 del counts[key]
 
-    def good_mail_with(self, fact: Fact) -> int:
-        return self._counts[0].get(_FACT_KEYS[fact], 0)
+    def goods(self, name: str) -> int:
+        return self._counts[0].get(_key(name), 0)
 
-    def weigh(self, message: Message) -> Iterator[tuple[str, float]]:
-        for source, key in _sources(message).items():
-            goods, spams = (counts.get(key, 0) for counts in self._counts)
-            if goods != spams:
-                weight = _SAY[source] * math.log((spams + 0.5) / (goods + 0.5))
-                yield (
-                    f"{'spam' if weight > 0 else 'good mail'} has come from {source} before",
-                    weight,
-                )
+    def log_ratio(self, name: str) -> float:
+        """Of spam to good mail."""
+        goods, spams = (counts.get(_key(name), 0) for counts in self._counts)
+        return math.log((spams + 0.5) / (goods + 0.5))
 
     def arrays(self) -> list[NDArray[Any]]:
         return [np.array([list(each), list(each.values())], np.int64) for each in self._counts]
@@ -50,22 +46,26 @@ class History:
             counts.update(dict(zip(*array.tolist(), strict=True)))
 
 
-def _sources(message: Message) -> dict[str, int]:
-    """Mail that is not authenticated has a history of its own, and forged mail has none."""
-    if message.authenticity is Authenticity.FORGED:
-        return {}
-    home = home_of(message)
-    names = (message.sender, "" if home.is_open else home.site, message.list_id)
-    return {
-        source: _key(f"{source} {message.authenticity} {name}")
-        for source, name in zip(_SAY, names, strict=True)
-        if name
-    }
+def origins(message: Message) -> list[str]:
+    """The names of a message's speaker, site and list; "" for one that it lacks or shares.
+
+    Mail that is not authenticated has a history of its own. Forged mail has only its list's, and
+    so has mail that is merely said to be from its recipient, as extortion often is.
+    """
+    speaker, proof = speaker_of(message), message.authenticity
+    is_to_itself = proof is Authenticity.UNKNOWN and message.sender in message.header("to").lower()
+    list_name = message.list_id and f"list {message.list_id}"
+    if proof is Authenticity.FORGED or is_to_itself:
+        return ["", "", list_name]
+    key = "" if speaker.is_whole_service else speaker.key
+    return [
+        key and f"speaker {proof} {key}",
+        speaker.site and f"site {proof} {speaker.site}",
+        list_name,
+    ]
 
 
+@functools.lru_cache(1024)
 def _key(name: str) -> int:
     digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=7).digest()
     return int.from_bytes(digest, "little")
-
-
-_FACT_KEYS = {fact: _key(fact.name) for fact in Fact}

@@ -1,20 +1,20 @@
 """The built-in knowledge: numbers that `scripts/refit` fits. No mail text is among them."""
 
 import functools
+import json
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from imapsort.learn import lists
-from imapsort.learn.features import SIZE, Buckets
-from imapsort.learn.speaker.facts import Fact
+from imapsort.learn.features import SIZE, Buckets, parts
 
-FILE = "prior.bin"
+TABLES_FILE, WEIGHTS_FILE = "prior.bin", "weights.json"
 
 Values = NDArray[np.float32]
 
-_FLOAT = np.dtype("<f4")
 # What each byte stands for, from -1 to 1. The steps are finest near 0, where most numbers lie.
 _LEVELS = (np.arange(256, dtype=np.uint8).view(np.int8) / 127) ** 3
 
@@ -35,24 +35,49 @@ class Table:
         return self._levels.take(self.codes.take(buckets))
 
 
-class Prior(NamedTuple):
-    facts: dict[Fact, float]  # log odds of spam
+class Tables(NamedTuple):
+    """The built-in wording."""
+
     weights: Table
-    squared: Table  # the gradients that led to the weight, which slow further change
-    good_rates: Table  # a feature's share of the kind of good mail that has it most often
+    good_rates: Table  # a feature's share of the pile of good mail that has it most often
+
+    def scores(self, buckets: Buckets) -> list[float]:
+        """The log odds of spam by each part's regression, in which all features count alike."""
+        weights = self.weights.take(buckets)
+        return [
+            float(np.add.reduce(weights[part])) / math.sqrt(part.stop - part.start + 1)
+            for part in parts(buckets)
+        ]
 
     def dump(self) -> bytes:
-        tables = (self.weights, self.squared, self.good_rates)
-        numbers = [*(each.largest for each in tables), *(self.facts[fact] for fact in Fact)]
-        return b"".join([*(each.codes.data for each in tables), np.array(numbers, _FLOAT).data])
+        largest = np.array([each.largest for each in self], "<f4")
+        return b"".join([*(each.codes.data for each in self), largest.data])
 
     @classmethod
-    def restore(cls, dumped: bytes) -> "Prior":
-        codes = np.frombuffer(dumped, np.uint8, 3 * SIZE).reshape(3, SIZE)
-        numbers = np.frombuffer(dumped, _FLOAT, offset=codes.size).tolist()
-        return cls(dict(zip(Fact, numbers[3:], strict=True)), *map(Table, numbers[:3], codes))
+    def restore(cls, dumped: bytes) -> "Tables":
+        codes = np.frombuffer(dumped, np.uint8, 2 * SIZE).reshape(2, SIZE)
+        return cls(*map(Table, np.frombuffer(dumped, "<f4", offset=codes.size).tolist(), codes))
+
+
+class Weights(NamedTuple):
+    """What turns all that is seen of a message into log odds of spam."""
+
+    facts: dict[str, float]  # by name
+    # The intercept, and then a weight for each part of the built-in wording.
+    english: list[float]
+    other_languages: list[float]
+    calibration: dict[str, dict[str, float]]  # for each term in calibration.py
+
+    def dump(self) -> bytes:
+        return f"{json.dumps(self._asdict(), indent=1)}\n".encode()
+
+
+class Prior(NamedTuple):
+    tables: Tables
+    weights: Weights
 
 
 @functools.cache
 def built_in() -> Prior:
-    return Prior.restore(lists.packaged(FILE))
+    weights = Weights(**json.loads(lists.packaged(WEIGHTS_FILE)))
+    return Prior(Tables.restore(lists.packaged(TABLES_FILE)), weights)

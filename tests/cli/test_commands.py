@@ -66,16 +66,16 @@ def test_a_silent_account_delays_no_other(mailbox, sorter):
 
 def test_each_account_has_its_own_model(server, mailbox, sorter):
     with contextlib.closing(Mailbox(server)) as other:
-        other.deliver_all(many(spam, 50), flags=[SEEN])
-        other.deliver_all(many(ham, 20), "Junk")
+        other.deliver_all(many(ham, 50), flags=[SEEN])
+        other.deliver_all([*many(spam, 10), *many(pitch, 10)], "Junk")
         sorter.settings["accounts"].append(account_settings(other, "contrary"))
         sorter.configure()
         sorter.run("--account", "contrary")
-        offer = other.deliver(mailbox.deliver(spam()))
+        offer = other.deliver(mailbox.deliver(pitch()))
 
         sorter.run()
 
-        assert (mailbox.folder_of(offer), other.folder_of(offer)) == ("Junk", "INBOX")
+        assert (mailbox.folder_of(offer), other.folder_of(offer)) == ("INBOX", "Junk")
     assert sorter("run", "--account", "absent").code == 2
 
 

@@ -98,7 +98,7 @@ class World:
         return wave
 
     def _stranger(self):
-        return "{}@{}{}.example".format(*self.chance.choices(_COMMON, k=3))
+        return "{}@{}{}.top".format(*self.chance.choices(_COMMON, k=3))
 
     def _mail(self, topic, sender):
         subject, text = (sentence(self.chance, vocabulary(topic), size) for size in (5, 60))

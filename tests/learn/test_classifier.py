@@ -8,7 +8,7 @@ import pytest
 from imapsort.learn import classifiers
 from imapsort.learn.classifiers import Caution, Label, Recipe, interleave
 from imapsort.learn.evaluation import Trial, misranked_percent
-from imapsort.learn.features import extract
+from imapsort.learn.features import Features
 from imapsort.mail.message import Message
 from imapsort.mail.reader import read
 from tests.support.mail import authentication, ham, many, spam
@@ -29,7 +29,7 @@ def trained(name="default", hams=None, spams=None):
 
 
 def features(raw):
-    return extract(message(raw)).tolist()
+    return Features(message(raw)).whole.tolist()
 
 
 @every_classifier

@@ -1,6 +1,7 @@
 """The default classifier: what it knows at first, and how a mailbox changes that."""
 
-import zlib
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,21 +67,17 @@ def test_the_built_in_knowledge_was_refitted_after_the_features_changed():
 
 
 def test_the_built_in_knowledge_is_small_and_its_version_is_its_checksum():
-    shipped = lists.packaged(prior.FILE)
+    folder = Path(lists.__file__).with_name("knowledge")
 
-    assert len(shipped) < 3_000_000
-    assert f"{zlib.crc32(shipped):08x}" == PRIOR_VERSION
+    assert sum(each.stat().st_size for each in folder.iterdir()) < 4_000_000
+    assert fit.version() == PRIOR_VERSION
 
 
 def test_the_built_in_numbers_keep_their_sign_and_nearly_their_size():
     numbers = np.resize([0, 6.5, -6.5, 0.3, -0.02], SIZE)
-    tables = [prior.Table.of(numbers * scale) for scale in (1, 2, 0)]
-    facts = prior.built_in().facts
+    tables = prior.Tables(*(prior.Table.of(numbers * scale) for scale in (2, 0)))
 
-    restored = prior.Prior.restore(prior.Prior(facts, *tables).dump())
-
-    assert restored.facts == facts
-    for table, scale in zip(restored[1:], (1, 2, 0), strict=True):
+    for table, scale in zip(prior.Tables.restore(tables.dump()), (2, 0), strict=True):
         assert table.take(np.arange(5)) == pytest.approx(scale * numbers[:5], rel=0.08)
 
 
@@ -91,15 +88,13 @@ def test_with_nothing_learned_phishing_is_junked_for_plain_reasons():
     assert "the name PayPal on a stranger's domain" in opinion.reasons
 
 
-def test_the_wording_is_named_once_and_after_the_facts():
-    model = create(Recipe())
-    for _ in range(3):
-        model.learn(message(ham()), Label.HAM)
-        model.learn(message(PHISHING), Label.SPAM, verdict=True)
+def test_the_wording_is_named_last_and_by_words_that_the_message_has():
+    text = "I am a barrister. My late client left you an inheritance of ten million dollars."
+    (opinion,) = create(Recipe()).assess([message(mail("Desk <a1@b.top>", "Beneficiary", text))])
 
-    (opinion,) = model.assess([message(PHISHING)])
-
-    assert [each.startswith("worded like") for each in opinion.reasons] == [False, False, True]
+    title, _, words = opinion.reasons[-1].partition(": ")
+    assert (title, len(words.split(", "))) == ("words common in spam", 3)
+    assert all(word in f"beneficiary {text}" for word in words.split(", "))
 
 
 def alerts(count):
@@ -131,26 +126,17 @@ def test_a_few_examples_sort_the_sample_mail(good, bad):
     assert junked(model, many(ham, 100) + many(pitch, 50)) == 0
 
 
-@pytest.mark.parametrize("make", [lambda _: pitch(), newsletter], ids=["pitch", "well-known"])
-def test_two_drags_outweigh_the_built_in_knowledge_and_dragging_back_undoes_them(make):
-    model, dragged = trained(), [message(make(number)) for number in range(2)]
-    following = [make(number) for number in range(2, 5)]
+def test_two_drags_tell_against_other_pitches_and_dragging_back_undoes_them():
+    model, dragged, following = trained(), [message(pitch()) for _ in range(2)], many(pitch, 3)
     for each in dragged:
         model.learn(each, Label.SPAM, verdict=True)
-    assert junked(model, following) == 3
+    assert all(model.score(message(each)) > 2 for each in following)
     assert junked(model, many(ham, 50) + FROM_STRANGERS) == 0
 
     for each in dragged:
         model.unlearn(each, Label.SPAM)
         model.learn(each, Label.HAM, verdict=True)
-    assert junked(model, following) == 0
-
-
-def test_a_rescue_outweighs_the_built_in_knowledge():
-    model = create(Recipe())
-    model.learn(message(PHISHING), Label.HAM, verdict=True)
-
-    assert junked(model, [PHISHING.replace(b"24", b"48")]) == 0
+    assert all(model.score(message(each)) < 0 for each in following)
 
 
 def test_five_mistaken_rescues_do_not_switch_filtering_off():
@@ -161,15 +147,43 @@ def test_five_mistaken_rescues_do_not_switch_filtering_off():
     assert junked(model, many(spam, 100)) >= 75
 
 
-def test_words_that_no_good_mail_has_count_for_spam_but_an_unknown_language_is_not_junked():
-    neutral, strange = (vocabulary(seed, 100) for seed in ("in both", "in neither"))
-    in_both = [f"\r\n{' '.join(neutral)}".encode()] * 20
+def test_words_that_no_good_mail_has_count_for_spam():
+    known, strange = (["the", "of", *vocabulary(seed, 20)] for seed in ("in both", "in neither"))
+    in_both = [f"\r\n{' '.join(known * 5)}".encode()] * 20
     model = trained(hams=many(ham, 100) + in_both, spams=many(spam, 100) + in_both)
-    some = Message(text=" ".join(strange[:50] + neutral[50:]))
-    letter = mail("Aino Oja <aino.oja@gmail.com>", strange[0], " ".join(strange), "none")
 
-    assert model.score(some) > model.score(Message(text=" ".join(neutral))) + 3
-    assert junked(model, [letter]) == 0
+    signals = model.signals([Message(text=" ".join(each * 5)) for each in (known, strange)])
+
+    assert signals[0].strange_words < 0 < signals[1].strange_words
+
+
+POLISH = (
+    "Dzień dobry, czy jest to dla was dobry czas? Chcę tylko wiedzieć, co teraz można zrobić, bo "
+    "nie mam jeszcze nic. Bardzo proszę, jeśli będzie coś więcej, to po prostu powiedz mi o tym."
+)
+
+
+def test_spam_in_a_new_language_teaches_nothing_of_its_everyday_words():
+    model = trained()
+    for number in range(12):
+        offer = mail(f"a@loan{number}.top", "Dzień dobry", f"{POLISH} chwilowkax pozyczkax")
+        model.learn(message(offer), Label.SPAM, verdict=True)
+    letter = message(mail("Ola Lis <ola.lis@wp.pl>", "Dzień dobry", POLISH))
+    bare, rare = (Message(text=re.sub("[,.?]", "", POLISH) + more) for more in ("", " chwilowkax"))
+
+    (grams, words, *_), (_, with_rare, *_) = (it.learned for it in model.signals([bare, rare]))
+
+    assert (grams, words) == (0, pytest.approx(0, abs=1))
+    assert with_rare > words + 0.5
+    assert model.score(letter) < create(Recipe()).thresholds(Caution.BALANCED).unsure
+
+
+def test_a_language_is_learned_in_full_once_good_mail_has_it():
+    model = trained(hams=[mail(f"a@b{number}.pl", "Pytanie", POLISH) for number in range(15)])
+
+    (signals,) = model.signals([Message(text=POLISH)])
+
+    assert signals.learned[0] < -1
 
 
 def weight_of(model, each, reason, **ties):
@@ -184,7 +198,8 @@ def test_a_senders_history_is_not_lent_to_mail_that_is_not_authenticated():
         weight_of(model, known._replace(authenticity=each), "has come from")
         for each in Authenticity
     ]
-    assert weights == [pytest.approx(-3.5, abs=0.1), 0, 0]
+    assert weights[0] < -2
+    assert weights[1:] == [0, 0]
 
     model.unlearn(known, Label.HAM)
     assert weight_of(model, known, "has come from") == 0

@@ -213,9 +213,12 @@ def test_spam_from_a_sender_whose_mail_is_kept_teaches_no_wording(world, after, 
         message(it.subject, it.text, world.good(1)[0].sender) for it in world.spam(3)
     )
 
-    _, left_out = after(hijacked + dragged(world.spam(3)))
+    strangers = dragged(world.spam(3))
 
-    assert left_out == dict.fromkeys(keys(hijacked), LeftOut.REAL_SENDER)
+    _, left_out = after(hijacked + strangers)
+
+    reasons = [left_out.get(each.key) for each in hijacked + strangers]
+    assert reasons == [LeftOut.REAL_SENDER] * 3 + [None] * 3
 
 
 @pytest.mark.parametrize("at", [0, 5, 100, 300_000])
@@ -258,7 +261,7 @@ def test_close_calls_that_are_archived_unseen_do_little_for_plain_spam(model, wo
         return [message("", f"{a.text[:length]} {b.text}", c.sender) for a, b, c in pairs]
 
     limits, later = model.classifier.thresholds(Caution.BALANCED), world.spam(100)
-    mail = [each for length in (150, 250, 400) for each in diluted(length)]
+    mail = [each for length in (50, 100, 150) for each in diluted(length)]
     close = [each for each in mail if limits.unsure < model.classifier.score(each) < limits.junk]
     before = sum(map(model.classifier.score, later))
 

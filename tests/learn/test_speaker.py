@@ -1,7 +1,7 @@
 import pytest
 
 from imapsort.learn import lists
-from imapsort.learn.speaker.facts import AGREEMENTS, Fact
+from imapsort.learn.speaker.facts import AGREEMENTS, Fact, counted
 from imapsort.learn.speaker.observation import observe
 from imapsort.mail.reader import read
 from tests.support.mail import authentication
@@ -40,7 +40,10 @@ def for_spam(found):
         ('"boss@office.example" <a@corner.example>', Fact.ADDRESS_AS_NAME, ""),
         ("Account Security <a@gmail.com>", Fact.DESK_AT_OPEN_PROVIDER, ""),
         ("Bäckerei Krüger <info@kruger-brot.example>", Fact.NAME_IN_DOMAIN, ""),
-        ("Amazon <a@mail.amazon.co.jp>", Fact.WELL_KNOWN, "amazon.co.jp"),
+        ("Amazon <a@mail.amazon.com>", Fact.WELL_KNOWN, "amazon.com"),
+        ("PayPal <service@paypal.com>", Fact.SERVICE, "paypal.com"),
+        ("Jira <jira@corner.atlassian.net>", Fact.SERVICE, "atlassian.net"),
+        ("PayPal <service@paypal.com.de>", Fact.LOOKALIKE_DOMAIN, "PayPal"),
     ],
 )
 def test_the_from_line_shows(sender, fact, about):
@@ -57,6 +60,10 @@ def test_the_from_line_shows(sender, fact, about):
         "Grzegorz Szczepański <grzegorz.szczepanski@wp.pl>",
         "Hans Hirschsprung <hirschsprung@web.de>",
         "李文 <381927465@qq.com>",
+        "Zélie <zelie@office.example>",
+        "Antal Kiss <antal@office.example>",
+        "Amazon <a@amazon.co.jp>",
+        "iCloud <noreply@insideicloud.icloud.com>",
         "Sparkasse Lindach <info@sparkasse-lindach.de>",
         "HMRC <noreply@notifications.service.gov.uk>",
         "PayPal <service_at_paypal_com_k2x9q7w4_81f3a2c9@icloud.com>",
@@ -69,9 +76,12 @@ def test_nothing_is_held_against(sender):
 @pytest.mark.parametrize(
     ("sender", "result"),
     [
-        ("a@paypal.com", "fail"),
-        ("a@paypal.com", "none"),
-        ("a@paypal.xyz", "pass"),
+        ("a@chase.com", "fail"),
+        ("a@chase.com", "none"),
+        ("a@chase.gg", "pass"),
+        ("a@chase.de", "pass"),
+        ("a@telstra.com", "pass"),
+        ("a@poste.it", "pass"),
         ("a@gmail.com", "pass"),
     ],
 )
@@ -90,7 +100,9 @@ def test_a_site_is_well_known_only_if_authenticated_and_closed_to_others(sender,
 def test_an_impostor_gains_nothing_by_agreeing_with_its_domain(domain, result, agrees):
     html = f'<a href="https://{domain}/">PayPal Corner</a>'
 
-    assert bool(AGREEMENTS & page(f"Corner <a@{domain}>", html, result=result).keys()) is agrees
+    found = page(f"Corner <a@{domain}>", html, result=result)
+
+    assert any(fact.topic in AGREEMENTS for fact in found) is agrees
 
 
 @pytest.mark.parametrize(
@@ -128,11 +140,23 @@ def test_replies_to_another_free_account_are_noticed(reply_to, holds):
     assert (Fact.REPLY_TO_OPEN_PROVIDER in found) is holds
 
 
-def test_a_list_may_speak_for_others():
-    mail = ("Support Team <a@corner.example>", "See https://a.example/", "Reply-To: b@list.example")
+@pytest.mark.parametrize("subject", ["Tack för att du kom", "Dwa dni temu"])
+def test_an_everyday_word_is_no_brand(subject):
+    assert not for_spam(facts("a@corner.example", subject=subject))
 
-    assert for_spam(facts(*mail))
-    assert not for_spam(facts(*mail, "List-Post: <mailto:b@list.example>"))
+
+def test_facts_that_say_one_thing_count_once():
+    found = facts("Netflix Billing <a@corner.example>", "© 2026 Netflix", subject="Netflix")
+
+    assert len(for_spam(found)) > 2
+    assert for_spam(counted(found)) == {Fact.BORROWED_NAME}
+
+
+@pytest.mark.parametrize(("target", "is_blamed"), [("capitalone.com", False), ("a.example", True)])
+def test_an_unlisted_site_of_a_brand_is_known_by_where_its_links_lead(target, is_blamed):
+    found = page("Capital One <a@capitaloneemail.com>", f'<a href="https://{target}/">Sign in</a>')
+
+    assert (Fact.LOOKALIKE_DOMAIN in found) is is_blamed
 
 
 def test_mail_without_headers_shows_nothing():

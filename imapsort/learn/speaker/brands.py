@@ -10,6 +10,7 @@ from imapsort.learn.spelling import plain, unaccented
 _LONGEST_NAME = 4  # words
 _FEWEST_LETTERS = 5  # for a name to be known in disguise
 _WORD = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+")
+_ODDLY_WRITTEN = re.compile(r"[a-z]I|[A-Z]{2}l|[A-Z]l[A-Z]|[A-Za-z]\d|\d[A-Za-z]")
 _ALIKE = str.maketrans("01i35", "olles")
 
 
@@ -83,10 +84,19 @@ def claimed(words: Sequence[str]) -> Brand | None:
     return None
 
 
-def disguised(words: Sequence[str]) -> Brand | None:
-    """The brand that one of the words looks like, and is not."""
-    lookalikes = (_SHAPES.get(_shape(word)) for word in words if word not in _BRANDS)
-    return next(filter(None, lookalikes), None)
+def disguised(text: str) -> Brand | None:
+    """The brand that a word in the text looks like, and is not.
+
+    A word that is written in the ordinary way may be a name, as Antal is. It counts only if it is
+    long, and nothing but a desk's words goes with it.
+    """
+    words = name_words(text)
+    for word in words:
+        if word not in _BRANDS and (brand := _SHAPES.get(_shape(word))):
+            is_alone = lists.SERVICE_WORDS.issuperset(set(words) - {word})
+            if _ODDLY_WRITTEN.search(text) or (is_alone and len(word) > _FEWEST_LETTERS):
+                return brand
+    return None
 
 
 def glued(label: str) -> Brand | None:

@@ -19,7 +19,6 @@ from imapsort.mail.address import canonical
 from imapsort.mail.decoding import addresses
 from imapsort.mail.message import Authenticity, Message
 
-_SERVICES = lists.Sites(lists.words("services"))
 _VIA = re.compile(r"[ (\[](?:via|vía|on behalf of|im Auftrag von|através d[eo]|tramite) ")
 _ALIAS = re.compile(r"_at_\w.*@|=.*@")
 _FORM = re.compile(r"(?:wordpress|www-data|(?:web|contact)?-?forms?)@")
@@ -57,7 +56,7 @@ def speaker_of(message: Message) -> Speaker:
     is_mailing = bool(message.header("list-unsubscribe")) and not message.header("list-post")
 
     party = "" if is_personal else _party_of_shared_address(message, reply)
-    is_listed = home.site in _SERVICES or address in _SERVICES or _FORM.match(address)
+    is_listed = home.site in lists.SERVICES or address in lists.SERVICES or _FORM.match(address)
     is_own = (is_personal and len(words) > 1) or (is_mailing and is_branded)
     if party or (is_listed and not is_own) or (_VIA.search(name) and not _ALIAS.search(address)):
         party = party or _party(reply) or _name_before_via(name)
@@ -87,7 +86,7 @@ def own_site(address: str) -> str:
         return ""
     if home.is_hosted:
         return home.host if f".{home.host}" not in lists.HOSTING else ""
-    return "" if home.site in _SERVICES else home.site
+    return "" if home.site in lists.SERVICES else home.site
 
 
 def reply_elsewhere(message: Message) -> str:

@@ -14,7 +14,7 @@ HOST_OF_ADDRESS = re.compile(r"@([\w-]+(?:\.[\w-]+)+)")
 _HOST = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63})+")
 
 
-class Place(NamedTuple):
+class Host(NamedTuple):
     host: str
     site: str  # empty if the host is no proper name
     name: str  # the site without its ending or hyphens
@@ -26,13 +26,13 @@ class Place(NamedTuple):
 
 
 @functools.lru_cache(4096)
-def place(host: str) -> Place:
+def place(host: str) -> Host:
     owner = site(host) if _HOST.fullmatch(host) else ""
     label = owner.partition(".")[0]
     is_open, is_hosted = owner in lists.OPEN_PROVIDERS, f".{host}".endswith(lists.HOSTING)
     is_listed = owner in brands.WELL_KNOWN
     is_stranger = bool(owner) and not (is_listed or is_open or owner in lists.MAILERS)
-    return Place(
+    return Host(
         host,
         owner,
         label.replace("-", ""),
@@ -44,7 +44,7 @@ def place(host: str) -> Place:
     )
 
 
-def home_of(message: Message) -> Place:
+def home_of(message: Message) -> Host:
     return place(message.sender.partition("@")[2])
 
 
@@ -56,5 +56,5 @@ def _imitated(labels: str) -> str:
     brand = brands.named(words) or brands.glued(words[-1])
     if brand and brand.has_branches:
         return ""
-    brand = brand or brands.disguised(words)
+    brand = brand or brands.disguised(labels.rpartition(".")[2])
     return brand.name if brand else ""

@@ -5,8 +5,8 @@ import re
 
 from imapsort.learn import lists
 from imapsort.learn.speaker import brands
-from imapsort.learn.speaker.facts import Fact, Findings, holding
-from imapsort.learn.speaker.places import HOST_OF_ADDRESS, Place, place
+from imapsort.learn.speaker.facts import Fact, Facts, Findings, holding
+from imapsort.learn.speaker.places import HOST_OF_ADDRESS, Host, place
 from imapsort.learn.spelling import is_disguised, is_random
 from imapsort.mail.message import Authenticity
 
@@ -23,39 +23,46 @@ _LONG_NUMBER = re.compile(r"\d{5}")
 
 
 @functools.lru_cache(4096)
-def of_sender(address: str, name: str, authenticity: Authenticity) -> dict[Fact, str]:
+def of_sender(address: str, name: str, authenticity: Authenticity) -> Facts:
     local, _, host = address.partition("@")
     home = place(host)
     if authenticity is Authenticity.FORGED:
         return {Fact.FORGED: ""} | holding(_of_address(local, home), _of_name(name, local, home))
     is_authentic = authenticity is Authenticity.AUTHENTIC
-    if home.is_known:
+    if is_authentic and (address in lists.SERVICES or home.site in lists.SERVICES):
+        return {Fact.SERVICE: home.site}
+    if home.is_known and brands.WELL_KNOWN.is_certain(home.site):
         return {Fact.WELL_KNOWN if is_authentic else Fact.SEEMS_WELL_KNOWN: home.site}
+    if is_authentic and home.is_open and home.host not in lists.OPEN_PROVIDERS:
+        return {Fact.MAILING_HOST: ""}  # the provider's own, where it gives out no addresses
     if home.site in lists.ALIAS_SERVICES or (is_authentic and _ALIAS.search(address)):
         return {Fact.ALIAS: ""}
     vouched = [
-        (Fact.AUTHENTIC, is_authentic and not home.is_hosted and home.site),
+        (Fact.AUTHENTIC, is_authentic and not (home.is_hosted or home.is_open) and home.site),
+        (Fact.MAILING_HOST, is_authentic and _is_mailing_host(home)),
         (Fact.OFFICIAL, is_authentic and _OFFICIAL.search(host) and home.site),
     ]
     return holding(vouched, _of_address(local, home), _of_name(name, local, home))
 
 
-def _of_address(local: str, home: Place) -> Findings:
+def _is_mailing_host(home: Host) -> bool:
+    return home.host != home.site and not home.is_abused and bool(_MAILING_HOST.match(home.host))
+
+
+def _of_address(local: str, home: Host) -> Findings:
     yield Fact.NO_DOMAIN, not home.site
     yield Fact.ABUSED_ENDING, home.is_abused and home.site
     yield Fact.HOSTED_SENDER, home.is_hosted
     yield Fact.RANDOM_DOMAIN, is_random(home.host) and "xn--" not in home.host
     yield Fact.NUMBERED_DOMAIN, not home.is_open and home.name[-2:].isdigit()
     yield Fact.LOOKALIKE_DOMAIN, home.imitates
-    if home.host != home.site and not home.is_abused:
-        yield Fact.MAILING_HOST, _MAILING_HOST.match(home.host)
     local = local.partition("+")[0]
     yield Fact.RANDOM_ADDRESS, is_random(local)
     yield Fact.LONG_ADDRESS, _LONG_RUN.search(local)
     yield Fact.NUMBERED_ADDRESS, _LONG_NUMBER.search(local) and not local.isdigit()
 
 
-def _of_name(name: str, local: str, home: Place) -> Findings:
+def _of_name(name: str, local: str, home: Host) -> Findings:
     yield Fact.DISGUISED_LETTERS, is_disguised(name)
     if given := HOST_OF_ADDRESS.search(name):
         yield Fact.ADDRESS_AS_NAME, place(given[1].lower()).site != home.site and "via" not in name
@@ -66,6 +73,9 @@ def _of_name(name: str, local: str, home: Place) -> Findings:
     is_desk = not lists.SERVICE_WORDS.isdisjoint(word for word in words if len(word) > 3)
     in_address = _spells(words, "".join(brands.name_words(local)))
     in_domain = not home.is_open and _spells(words, home.name)
+    if (brand := brands.claimed(words)) and home.site in brand.sites:
+        yield Fact.NAME_IN_DOMAIN, not home.is_open
+        return
     if not in_domain and not _OFFICIAL.search(home.host):
         yield from _of_brand(
             name, words, home, may_be_person=not is_desk and (in_address or home.is_open)
@@ -80,8 +90,8 @@ def _of_name(name: str, local: str, home: Place) -> Findings:
         yield Fact.UNRELATED_NAME, not in_address and "".join(words).isascii()
 
 
-def _of_brand(name: str, words: list[str], home: Place, *, may_be_person: bool) -> Findings:
-    if lookalike := brands.disguised(words):
+def _of_brand(name: str, words: list[str], home: Host, *, may_be_person: bool) -> Findings:
+    if lookalike := brands.disguised(name):
         yield Fact.DISGUISED_BRAND, lookalike.name
     claimed = brands.claimed(words)
     if claimed and claimed.is_ordinary_word:
