@@ -75,10 +75,10 @@ def _tell_the_story(account: Account, user: User) -> None:
     output.say("1. An empty mailbox, with nothing to learn from. Mail arrives.", "bold")
     sort(samples.GOOD[1], samples.PHISHING)
 
-    _heading(f"2. Close calls go to a folder of their own, {UNSURE}.")
+    _heading(f"2. Two sales pitches come. A close call goes to its own folder, {UNSURE}.")
     pitches = sort(*samples.PITCHES)
 
-    _heading("3. You drag those into Junk, in any mail client. Another arrives.")
+    _heading("3. You drag both into Junk, in any mail client. Another arrives.")
     for pitch in pitches:
         user.drag(pitch, to="Junk")
     sort(samples.PITCHES[0])
