@@ -78,7 +78,6 @@ def assess(
             thresholds,
             standings.of(record),
             standings.impostor(record, message),
-            kept=history.kept,
             always_kept=history.always_kept and record.authenticity is not Authenticity.FORGED,
             wrongly_junked=is_wrongly_junked(message, opinion),
             filing=folder,

@@ -31,7 +31,7 @@ class Drags:
         speaker, opinion, kinds = speaker_of(message), found.opinion, found.opinion.kinds
         is_authentic = message.authenticity is Authenticity.AUTHENTIC
         wish = self.wish_of(speaker.key, is_authentic=is_authentic)
-        if wish is not Wish.NONE:
+        if wish is not Wish.NONE and not speaker.is_carried:
             opinion = opinion._replace(kinds=as_subscribed(kinds, message))
 
         is_stranger = not (history.kept or history.own or speaker.is_whole_service)
@@ -48,8 +48,10 @@ class Drags:
         may_copy = is_open or message.sender in self._junked_senders
         may_be_template = not (is_stranger and kinds.is_personal) or speaker.is_carried
         copies = may_copy and self._copies_junked(message, may_be_template=may_be_template)
+        # What some users of a service have sent says nothing for the others.
+        kept = 0 if speaker.is_whole_service else history.kept
         return found._replace(
-            opinion=opinion, wish=wish, follows_junked=follows, copies_junked=copies
+            opinion=opinion, kept=kept, wish=wish, follows_junked=follows, copies_junked=copies
         )
 
     def _copies_junked(self, message: Message, *, may_be_template: bool) -> bool:

@@ -79,7 +79,9 @@ def commit_plan(
     with state.transaction():
         state.arrivals.drop(case.arrival for case in cases if case.arrival)
         state.ledger.put(changed.values())
-        state.ledger.note_assessed(now, (case.record.key for case in cases))
+        state.ledger.note_assessed(
+            now, (it.record.key for it in cases if not it.record.facts.last_in_junk)
+        )
         state.intents.put(intents)
         state.log.add(logged)
         state.memos.brake.put(Brake(plan.regulars))

@@ -123,8 +123,12 @@ def _table(case: Case, policy: Policy, is_braking: bool) -> tuple[_As, str]:
         return _As.SPAM, ENDED
     if found.standing.protected:
         return _As.GOOD, f"the sender is {found.standing}"
-    if found.follows_junked or found.copies_junked:
-        return _As.SPAM, FOLLOWS if found.follows_junked else COPIES
+    if found.follows_junked:
+        return _As.SPAM, FOLLOWS
+    if found.copies_junked:
+        # The code that the user asks for copies the one that they did not.
+        is_real = kinds.likeliest is Kind.NOTICE and (found.wrongly_junked or found.kept > 0)
+        return _As.UNSURE if is_real else _As.SPAM, COPIES
     if found.scores_as_spam and not is_braking and not _is_credible(case):
         return _As.SPAM, _why(found, "scored as spam")
     if is_ended and kinds.may_be_mailing:

@@ -114,7 +114,7 @@ def _guess(steps: Sequence[Step], marks: frozenset[Mark]) -> Labelled | None:
         is_disputed = Mark.PROTECTED_SENDER in marks or any(it.by is By.IMAPSORT for it in steps)
         junked_by_provider = steps[0].place is Place.JUNK and not is_disputed
         return Labelled(Label.SPAM, Basis.GUESS, "found in Junk") if junked_by_provider else None
-    if Place.UNSURE in places or Mark.AMONG_SPAM in marks:
+    if Place.UNSURE in places or marks & {Mark.AMONG_SPAM, Mark.SUSPECTED}:
         return None
     if Mark.ANSWERED_OR_FLAGGED in marks and Mark.PERHAPS_BY_RULE not in marks:
         return Labelled(Label.HAM, Basis.ANSWERED, "answered or flagged")
@@ -124,8 +124,6 @@ def _guess(steps: Sequence[Step], marks: frozenset[Mark]) -> Labelled | None:
 
 def _sign_of_good_mail(steps: Sequence[Step], marks: frozenset[Mark]) -> str | None:
     last = steps[-1]
-    if Mark.SUSPECTED in marks:
-        return None
     if last.place is Place.TRASH:
         return "read" if {Mark.READ, Mark.STANDS_IN} <= marks else None
     if last.by in (By.IMAPSORT, By.UNDO_QUIETLY):

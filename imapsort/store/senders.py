@@ -36,8 +36,9 @@ class Senders(Table):
         """
         rows = self._run(
             f"""SELECT iif(label = 'spam' AND basis = 'verdict' AND checked, labelled_at, NULL)
-                AS junked, authenticity, max(rescued_at), sum(label = 'ham'),
-                sum(label = 'ham' AND authenticity = 'authentic')
+                AS junked, authenticity, max(rescued_at),
+                sum(label = 'ham' AND left_out IS NOT 'repeat'),
+                sum(label = 'ham' AND left_out IS NOT 'repeat' AND authenticity = 'authentic')
             FROM ledger INDEXED BY speakers
             WHERE {self._in_group} AND speaker = ?2 AND speaker != ''
                 AND (label IS NOT NULL OR rescued_at IS NOT NULL)

@@ -60,6 +60,8 @@ def case(score, kinds=LETTER, proof=AUTHENTIC, *, built_in=None, facts=NEW, **fo
         (case(GOOD, NOTICE, wish=Wish.ENDED), ""),
         (case(GOOD, follows_junked=True), "Junk"),
         (case(GOOD, NOTICE, copies_junked=True), "Junk"),
+        (case(GOOD, NOTICE, copies_junked=True, kept=1), "Unsure"),
+        (case(GOOD, NOTICE, copies_junked=True, wrongly_junked=True), "Unsure"),
         # Only the learned wording calls it spam
         (case(SPAM, LETTER, built_in=GOOD), "Unsure"),
         (case(SPAM, NOTICE, UNKNOWN, built_in=GOOD), "Unsure"),

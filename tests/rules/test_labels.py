@@ -58,6 +58,7 @@ def label(found):
         ("junk trash kept:user", "", "verdict ham"),
         ("inbox junk:us inbox:user junk:user", "", "verdict spam"),
         ("inbox", "read week-old suspected", None),
+        ("inbox", "answered suspected", None),
         ("junk unsure:us", "", None),
         ("inbox junk:us inbox:quiet", "read", None),
         ("inbox kept:us inbox:quiet", "read", None),
