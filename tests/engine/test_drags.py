@@ -18,8 +18,8 @@ def trials(start, tmp_path_factory):
 
 @pytest.mark.parametrize(
     "name",
-    """paypal paypal-again docusign shares invoicing transfers helpdesk bank hijacked contact-form
-    contact-form-bare forwarder network airline substack repeat pitches
+    """paypal paypal-again docusign shares invoicing transfers helpdesk bank hijacked own-address
+    contact-form contact-form-bare forwarder network airline substack repeat pitches
     romanian""".split(),
 )
 def test_event_of_a_right_drag_stops_that_spam_and_no_good_mail(trials, name):
