@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imapsort.learn.classifiers import Kind
-from imapsort.learn.kind import BUCKET_BITS, Weights, features, signs
+from imapsort.learn.kind import BUCKET_BITS, KindWeights, features, signs
 from imapsort.mail.domains import sender_site
 from imapsort.mail.message import Message
 from imapsort.mail.reader import read
@@ -80,7 +80,7 @@ def model_written() -> list[Example]:
     return examples
 
 
-def fit(examples: Sequence[Example], envelopes: Sequence[Example]) -> Weights:
+def fit(examples: Sequence[Example], envelopes: Sequence[Example]) -> KindWeights:
     """AdaGrad on the cross-entropy. The `envelopes` are real mail, whose headers are borrowed."""
     weights = np.zeros(((1 << BUCKET_BITS) + len(signs(Message())), len(Kind)), np.float32)
     squared = np.full(len(weights), 1e-3, np.float32)
@@ -141,7 +141,7 @@ def sent_like(other: Message, message: Message, footer: str) -> Message:
     return other._replace(headers=headers, text=f"{message.text} {footer}")
 
 
-def dump(weights: Weights) -> bytes:
+def dump(weights: KindWeights) -> bytes:
     dumped = io.BytesIO()
     np.save(dumped, weights.astype("<f2"))
     return dumped.getvalue()

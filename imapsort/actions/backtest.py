@@ -38,7 +38,7 @@ class Effort(NamedTuple):
 THOROUGH, QUICK = Effort(1000, 600), Effort(250, 200)
 
 
-class Trial(NamedTuple):
+class SortedExample(NamedTuple):
     example: Example
     score: float
     action: Action | None
@@ -49,10 +49,10 @@ class Backtest:
     learned_first: int
     spam_met: int
     past_provider: bool  # the spam in `trials` is what the provider let through
-    trials: list[Trial] = field(default_factory=list)
-    doubted: list[Trial] = field(default_factory=list)  # their labels may well be wrong
+    trials: list[SortedExample] = field(default_factory=list)
+    doubted: list[SortedExample] = field(default_factory=list)  # their labels may well be wrong
 
-    def of(self, label: Label, *actions: Action, doubted: bool = False) -> list[Trial]:
+    def of(self, label: Label, *actions: Action, doubted: bool = False) -> list[SortedExample]:
         pool = self.doubted if doubted else self.trials
         found = [each for each in pool if each.example.label is label]
         return [each for each in found if each.action in actions] if actions else found
@@ -115,7 +115,7 @@ def backtest(state: State, progress: Progress, effort: Effort = THOROUGH) -> Bac
     return result
 
 
-def _sort(state: State, classifier: Classifier, batch: Sequence[Example]) -> list[Trial]:
+def _sort(state: State, classifier: Classifier, batch: Sequence[Example]) -> list[SortedExample]:
     """As a pass would, with the senders standing as they did then."""
     messages = [each.message for each in batch]
     mail = [
@@ -135,7 +135,7 @@ def _sort(state: State, classifier: Classifier, batch: Sequence[Example]) -> lis
     cases = assess(state, classifier, mail, {}, before, before=before)
     decisions = plan(cases, Policy(unsure="unsure")).decisions
     return [
-        Trial(example, case.assessment.opinion.score, decision.action)
+        SortedExample(example, case.assessment.opinion.score, decision.action)
         for example, case, decision in zip(batch, cases, decisions, strict=True)
     ]
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from imapsort.actions import backtest as replay
-from imapsort.actions.backtest import Backtest, Trial
+from imapsort.actions.backtest import Backtest, SortedExample
 from imapsort.actions.outlook import USUAL_WEIGHT
 from imapsort.cli import accounts, events, output
 from imapsort.config.settings import Account
@@ -20,11 +20,11 @@ MISTAKES_SHOWN = 10
 FEW = 100  # good messages
 WORTH_NAMING = (0.4, 0.95)  # the share filed, and the share of that right
 
-Folders = dict[str, FolderResult]
+FilingResults = dict[str, FolderResult]
 
 
 def backtest(arguments: Namespace) -> int:
-    def job(account: Account, progress: Progress) -> tuple[Backtest, Folders]:
+    def job(account: Account, progress: Progress) -> tuple[Backtest, FilingResults]:
         with open_for_reading(account) as state:
             if state.is_scratch:  # before the first pass
                 with open_session(state) as session:
@@ -95,7 +95,7 @@ def _caveat(result: Backtest) -> str:
     )
 
 
-def _say_mail(title: str, trials: list[Trial]) -> None:
+def _say_mail(title: str, trials: list[SortedExample]) -> None:
     rows = [
         [events.chance(each.score), each.example.message.sender, each.example.message.subject]
         for each in sorted(trials, key=lambda each: each.score)
@@ -105,7 +105,7 @@ def _say_mail(title: str, trials: list[Trial]) -> None:
         output.say_table(rows[:MISTAKES_SHOWN], indent=4)
 
 
-def _say_folders(folders: Folders) -> None:
+def _say_folders(folders: FilingResults) -> None:
     rows = [["Folder", "Tested", "Filed there", "Rightly", ""]]
     for name, found in sorted(folders.items(), key=lambda item: -item[1].right):
         is_good = found.right >= max(
@@ -118,7 +118,7 @@ def _say_folders(folders: Folders) -> None:
         output.say_table(rows, indent=4, styles=["dim"])
 
 
-def _as_json(result: Backtest, folders: Folders) -> dict[str, object]:
+def _as_json(result: Backtest, folders: FilingResults) -> dict[str, object]:
     ham, spam = (len(result.of(label)) for label in Label)
     junked, caught = (result.of(label, Action.MOVED) for label in Label)
     for_ham, for_spam = map(result.expected, Label)

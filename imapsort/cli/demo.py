@@ -11,7 +11,7 @@ from pathlib import Path
 from imapsort.cli import output
 from imapsort.config.settings import Account
 from imapsort.demo import samples
-from imapsort.demo.user import NEWSLETTERS, UNSURE, Mail, User
+from imapsort.demo.user import NEWSLETTERS, UNSURE, SampleMail, User
 from imapsort.engine.passes import run_once
 from imapsort.errors import UsageError
 from imapsort.imap.connect import connect, log_in
@@ -66,7 +66,7 @@ def demo(_: Namespace) -> int:
 
 
 def _tell_the_story(account: Account, user: User) -> None:
-    def sort(*kinds: samples.Template) -> list[Mail]:
+    def sort(*kinds: samples.Template) -> list[SampleMail]:
         arrivals = [user.receive(kind) for kind in kinds]
         _show(user, arrivals, run_once(account).events)
         return arrivals
@@ -109,7 +109,7 @@ def _heading(text: str) -> None:
     output.say(text, "bold")
 
 
-def _show(user: User, arrivals: Sequence[Mail], logged: Sequence[Event]) -> None:
+def _show(user: User, arrivals: Sequence[SampleMail], logged: Sequence[Event]) -> None:
     reasons = {each.sender: each.reason for each in logged if each.score is not None}
     for mail in arrivals:
         folder = user.folder_of(mail)

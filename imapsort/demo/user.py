@@ -13,7 +13,7 @@ UNSURE, NEWSLETTERS = "Unsure", "Newsletters"
 
 
 @dataclass(frozen=True)
-class Mail:
+class SampleMail:
     sender: str
     subject: str
     message_id: str
@@ -26,13 +26,15 @@ class User:
         for folder in ("Junk", NEWSLETTERS):
             self._client.create_folder(folder)
 
-    def receive(self, kind: Template, folder: str = "INBOX", flags: Sequence[str] = ()) -> Mail:
+    def receive(
+        self, kind: Template, folder: str = "INBOX", flags: Sequence[str] = ()
+    ) -> SampleMail:
         raw = compose(kind, self._chance)
         self._client.append(folder, raw, flags)
         message = read(raw).message
-        return Mail(message.sender, message.subject, dict(message.headers)["message-id"])
+        return SampleMail(message.sender, message.subject, dict(message.headers)["message-id"])
 
-    def folder_of(self, mail: Mail) -> str:
+    def folder_of(self, mail: SampleMail) -> str:
         folders = ("INBOX", "Junk", UNSURE, NEWSLETTERS)
         return next(folder for folder in folders if self._find(mail, folder))
 
@@ -44,10 +46,10 @@ class User:
         message = email.message_from_bytes(raw, policy=email.policy.default)
         return message["subject"], next(message.iter_parts()).get_content()
 
-    def drag(self, mail: Mail, to: str) -> None:
+    def drag(self, mail: SampleMail, to: str) -> None:
         if (folder := self.folder_of(mail)) != to:
             self._client.move(self._find(mail, folder), to)
 
-    def _find(self, mail: Mail, folder: str) -> list[int]:
+    def _find(self, mail: SampleMail, folder: str) -> list[int]:
         self._client.select_folder(folder)
         return list(self._client.search(["HEADER", "Message-ID", mail.message_id]))

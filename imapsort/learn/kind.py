@@ -29,15 +29,17 @@ _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _HALF_WEIGHT_AT = 40  # bytes from the start
 _BY_POSITION = (1 / (1 + np.arange(_READ_BYTES) / _HALF_WEIGHT_AT)).astype(np.float32)
 
-Weights = NDArray[np.float32]  # a column for each kind; a row for each bucket, then for each sign
+KindWeights = NDArray[
+    np.float32
+]  # a column for each kind; a row for each bucket, then for each sign
 
 
-class Features(NamedTuple):
+class KindFeatures(NamedTuple):
     rows: NDArray[np.intp]
     values: NDArray[np.float32]
 
 
-def kinds_of(message: Message, weights: Weights | None = None) -> Kinds:
+def kinds_of(message: Message, weights: KindWeights | None = None) -> Kinds:
     """The probability of each kind, by the built-in weights unless others are given."""
     rows, values = features(message)
     scores = (values @ (_built_in() if weights is None else weights).take(rows, axis=0)).tolist()
@@ -56,7 +58,7 @@ def as_subscribed(kinds: Kinds, message: Message) -> Kinds:
     return kinds
 
 
-def features(message: Message) -> Features:
+def features(message: Message) -> KindFeatures:
     """Hashed byte n-grams, which count for less the later they come, and then the signs."""
     opening = f" {message.subject} \n {message.text[:_READ_BYTES]}".lower()
     data = opening.encode(errors="replace")[:_READ_BYTES].translate(_DIGITS_AS_ZERO)
@@ -65,7 +67,7 @@ def features(message: Message) -> Features:
     values = _BY_POSITION[: len(data)]
     values = values / math.sqrt(len(_GRAM_SIZES) * (values @ values))
     found = signs(message)
-    return Features(
+    return KindFeatures(
         np.concatenate([*buckets, np.arange(len(found)) + (1 << BUCKET_BITS)]),
         np.concatenate([*[values] * len(_GRAM_SIZES), np.array(found, np.float32)]),
     )
@@ -88,6 +90,6 @@ def signs(message: Message) -> list[bool]:
 
 
 @functools.cache
-def _built_in() -> Weights:
-    weights: Weights = np.load(io.BytesIO(lists.packaged(FILE))).astype(np.float32)
+def _built_in() -> KindWeights:
+    weights: KindWeights = np.load(io.BytesIO(lists.packaged(FILE))).astype(np.float32)
     return weights

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from imapsort.config.settings import Account
 from imapsort.errors import ImapsortError
 from imapsort.store import database
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 _TABLES = """
 ledger cursors arrivals intents downloads strikes correspondents contacts cues letters log memos
@@ -24,7 +24,7 @@ class Health(NamedTuple):
     not_before: float  # the server is left alone until then
 
 
-class Accounts(Table):
+class Accounts(AccountTable):
     def health(self) -> Health:
         return Health(*self._select(", ".join(Health._fields)))
 

@@ -7,10 +7,10 @@ from imapsort.mail.message import Authenticity
 from imapsort.rules.folders import Role
 from imapsort.rules.location import Location
 from imapsort.rules.survey import Cursor, Download
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 
-class Cursors(Table):
+class Cursors(AccountTable):
     def all(self) -> dict[str, Cursor]:
         rows = self._run(
             f"SELECT folder, {', '.join(Cursor._fields)} FROM cursors WHERE account = ?1"
@@ -57,7 +57,7 @@ class Cursors(Table):
         self._run("UPDATE cursors SET uidvalidity = -1, status = NULL WHERE account = ?1")
 
 
-class Downloads(Table):
+class Downloads(AccountTable):
     def of(self, folder: str, uidvalidity: int) -> dict[int, Download]:
         rows = self._run(
             """SELECT uid, key, excerpt, details FROM downloads

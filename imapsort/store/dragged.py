@@ -3,7 +3,7 @@
 from imapsort.mail.message import Message
 from imapsort.rules.facts import Record
 from imapsort.store.ledger import COLUMNS, message_of, record_of
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 MOST_OF_A_SPEAKER = 20
 MOST_JUNKED = 200
@@ -12,7 +12,7 @@ MOST_JUNKED = 200
 _MEANT = "(basis IS NOT 'verdict' OR checked) AND left_out IS NOT 'slip'"
 
 
-class Dragged(Table):
+class Dragged(AccountTable):
     """Each method goes by what had happened before a time, and gives the newest first."""
 
     def of_speaker(self, speaker: str, before: float) -> list[tuple[Record, Message]]:

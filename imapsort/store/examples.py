@@ -10,7 +10,7 @@ from imapsort.mail.message import Message
 from imapsort.rules.facts import By, Facts, Record
 from imapsort.rules.labels import move_of
 from imapsort.store.ledger import BELIEVED, COLUMNS, LEARNED_AS, message_of, record_of, steps_of
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 if TYPE_CHECKING:
     from imapsort.learn.filing.placed import Placed
@@ -31,7 +31,7 @@ class LabelChange(NamedTuple):
     example: Example | None
 
 
-class Examples(Table):
+class Examples(AccountTable):
     def revision(self) -> int:
         return int(self._connection.execute("SELECT number FROM revision").fetchone()[0])
 

@@ -13,7 +13,7 @@ from imapsort.mail.message import Authenticity, Message
 from imapsort.rules import labels
 from imapsort.rules.facts import OUTSIDE, By, Facts, Mark, Place, Record, Step
 from imapsort.rules.location import Location
-from imapsort.store.table import NO_LOCATION, Table, location_of
+from imapsort.store.table import NO_LOCATION, AccountTable, location_of
 
 COLUMNS = """key, arrived, sender, authenticity, steps, marks, imported, forgotten_at,
     folder, uidvalidity, uid, speaker"""
@@ -30,7 +30,7 @@ _KEYS_PER_QUERY = 500
 _ENOUGH_FOR_A_SHARE = 60
 
 
-class Records(Table):
+class Records(AccountTable):
     def _select(self, condition: str, *parameters: object) -> list[Record]:
         sql = f"SELECT {COLUMNS} FROM ledger WHERE account = ?1 AND {condition}"
         return [record_of(row) for row in self._run(sql, *parameters)]

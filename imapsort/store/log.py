@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from imapsort.learn.classifiers import Label
 from imapsort.rules.moves import Action
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 MAX_ROWS = 10_000
 MAX_TEXT = 100
@@ -24,7 +24,7 @@ class Event(NamedTuple):
     id: int = 0  # given by the log
 
 
-class Log(Table):
+class Log(AccountTable):
     def add(self, events: Iterable[Event]) -> None:
         self._run_each(
             f"INSERT INTO log (account, {', '.join(Event._fields[:-1])}) VALUES (?1{', ?' * 9})",

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from imapsort.rules.survey import Clocks
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 
 class ContactsFile(NamedTuple):
@@ -105,7 +105,7 @@ class _Record(Protocol):
 R = TypeVar("R", bound=_Record)
 
 
-class Memo(Table, Generic[R]):
+class Memo(AccountTable, Generic[R]):
     """One record of one account's, read and written whole."""
 
     def __init__(

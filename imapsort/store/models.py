@@ -3,7 +3,7 @@
 import enum
 from typing import NamedTuple
 
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 _PIECE = 1 << 16  # bytes
 
@@ -21,7 +21,7 @@ class Stored(NamedTuple):
     held_back: str | None = None  # why the last one that was built failed its exam
 
 
-class Models(Table):
+class Models(AccountTable):
     def get(self, kind: Purpose) -> Stored | None:
         sql = f"SELECT {', '.join(Stored._fields)} FROM models WHERE account = ?1 AND kind = ?2"
         row = self._run(sql, kind).fetchone()

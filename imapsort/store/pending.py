@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from imapsort.rules.location import Location
 from imapsort.rules.moves import Action, Arrival, Intent
-from imapsort.store.table import NO_LOCATION, Table, location_of
+from imapsort.store.table import NO_LOCATION, AccountTable, location_of
 
 _AT = "account = ?1 AND (folder, uidvalidity, uid) = (?, ?, ?)"
 
 
-class Arrivals(Table):
+class Arrivals(AccountTable):
     def all(self) -> list[Arrival]:
         rows = self._run("SELECT * FROM arrivals WHERE account = ?1 ORDER BY folder, uid")
         return [Arrival(row[1], Location(*row[2:5]), *map(bool, row[5:])) for row in rows]
@@ -27,7 +27,7 @@ class Arrivals(Table):
         self._run("DELETE FROM arrivals WHERE account = ?1")
 
 
-class Intents(Table):
+class Intents(AccountTable):
     def all(self) -> list[Intent]:
         rows = self._run("SELECT * FROM intents WHERE account = ?1 ORDER BY folder, target, uid")
         return [

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 
 class Posted(NamedTuple):
@@ -23,7 +23,7 @@ class Posted(NamedTuple):
         return range(self.first_uid, self.first_uid + self.uid_count)
 
 
-class PostedMail(Table):
+class PostedMail(AccountTable):
     """The author's pass writes a row, and the pass of the account that got it marks it seen."""
 
     def by(self, author: int, topic: str) -> list[Posted]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from imapsort.learn.classifiers import Label
 from imapsort.store.ledger import LEARNED_AS, drop_excerpts
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 # By label: how many excerpts are kept, and in how many bytes.
 EXCERPT_LIMITS = {
@@ -19,7 +19,7 @@ OWN_MOVES = 100_000  # that the user has not answered; far more than a pass read
 FAIR_SHARE = 50
 
 
-class Pruning(Table):
+class Pruning(AccountTable):
     def prune(self, filed_into: Collection[str]) -> bool:
         """Returns whether an example went."""
         filed = f"coalesce(home, '') IN ({', '.join('?' * len(filed_into))})"

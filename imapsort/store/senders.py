@@ -10,7 +10,7 @@ from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.facts import DAY, Facts
 from imapsort.rules.senders import SenderHistory
 from imapsort.store.ledger import BELIEVED, COLUMNS, message_of, record_of
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 MAX_LETTERS = 20_000
 _MAX_NAME_CHARS = 100
@@ -28,7 +28,7 @@ class Cue(NamedTuple):
     address: str
 
 
-class Senders(Table):
+class Senders(AccountTable):
     def history(self, speaker: str, address: str, login: str, before: float) -> SenderHistory:
         """Going by what had happened before a time. Verdicts count across the `share` group.
 

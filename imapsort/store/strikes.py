@@ -2,13 +2,13 @@
 
 from imapsort.rules.facts import DAY
 from imapsort.rules.location import Location
-from imapsort.store.table import Table
+from imapsort.store.table import AccountTable
 
 LIMIT = 3
 FORGIVEN_AFTER = DAY
 
 
-class Strikes(Table):
+class Strikes(AccountTable):
     def add(self, location: Location, now: float, number: int = 1) -> bool:
         """Returns whether the message has now reached the limit."""
         self._run("DELETE FROM strikes WHERE account = ?1 AND time < ?2", now - FORGIVEN_AFTER)

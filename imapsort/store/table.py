@@ -8,7 +8,7 @@ from imapsort.rules.location import Location
 NO_LOCATION = (None, None, None)
 
 
-class Table:
+class AccountTable:
     """One account's rows. In SQL, `?1` is the account, and further parameters follow it."""
 
     def __init__(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imapsort.learn.filing import terms
-from imapsort.learn.filing.memory import STAY_NUMBER, Examples, Memory, Query
+from imapsort.learn.filing.memory import STAY_NUMBER, ExampleRows, Memory, Query
 from imapsort.learn.filing.terms import Numbers, Values
 
 _NEIGHBOURS = 256
@@ -37,7 +37,7 @@ class Measures(NamedTuple):
 class Comparison(NamedTuple):
     """How one message compares with the examples. Its origin is its list, or else its speaker."""
 
-    examples: Examples  # those that the message is judged by
+    examples: ExampleRows  # those that the message is judged by
     similarities: Values  # to each of them
     kin: Numbers  # the rows of those with the message's origin
     mailing: Values  # for each folder, how far its examples like the message are mailings

@@ -39,7 +39,7 @@ _EXAMPLE = np.dtype(
     align=True,
 )
 
-Examples = NDArray[np.void]
+ExampleRows = NDArray[np.void]
 
 
 class Query(NamedTuple):
@@ -55,7 +55,7 @@ class Memory:
     def __init__(self) -> None:
         self.folders = [STAY]  # by number
         self.keys: list[str] = []
-        self.examples: Examples = np.zeros(0, _EXAMPLE)
+        self.examples: ExampleRows = np.zeros(0, _EXAMPLE)
         # Each term of each example, in order of hash.
         self._hashes = np.zeros(0, np.uint32)
         self._rows = np.zeros(0, np.uint16)
