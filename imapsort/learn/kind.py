@@ -29,9 +29,8 @@ _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _HALF_WEIGHT_AT = 40  # bytes from the start
 _BY_POSITION = (1 / (1 + np.arange(_READ_BYTES) / _HALF_WEIGHT_AT)).astype(np.float32)
 
-KindWeights = NDArray[
-    np.float32
-]  # a column for each kind; a row for each bucket, then for each sign
+# A column for each kind; a row for each bucket, and then for each sign.
+KindWeights = NDArray[np.float32]
 
 
 class KindFeatures(NamedTuple):
