@@ -73,7 +73,7 @@ DEFENCES = {
     "real-sender-and-credible": Defence("right_drag", _NOT_SPARED | _NOT_CREDIBLE),
     "ending": Defence("two_drags or airline or substack", {f"{_DRAGS}.DRAGS_TO_END_MAILINGS": 99}),
     "known-senders": Defence("hijacked", {f"{_ENGINE_DRAGS}.added_to": _as_to_a_stranger}),
-    "follow-ups": Defence("pitches", {"imapsort.engine.drags.follows_junked": _never}),
+    "follow-ups": Defence("pitches", {"imapsort.engine.drags.has_junked_writer": _never}),
     "copies": Defence("repeat or again", {f"{_ENGINE_DRAGS}._copies_junked": _never}),
 }
 

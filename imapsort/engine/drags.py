@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from imapsort.learn.copies import Text
 from imapsort.learn.kind import as_subscribed, kinds_of
-from imapsort.learn.speaker.identity import speaker_of
+from imapsort.learn.speaker.identity import Speaker, is_named_in, name_words, speaker_of
 from imapsort.mail.message import Authenticity, Message
 from imapsort.rules.decide import Assessment
-from imapsort.rules.drags import Drag, Wish, follows_junked, wish_of
+from imapsort.rules.drags import Drag, Wish, has_junked_writer, wish_of
 from imapsort.rules.labels import last_drag
 from imapsort.rules.senders import KEPT_TO_BE_A_REGULAR, SenderHistory
 from imapsort.store.dragged import Dragged
@@ -23,23 +23,21 @@ class Drags:
         self._table, self._mailings_folder, self._before = table, mailings_folder, before
         self._of_speaker = functools.cache(self._read_drags)
 
-    def wish_of(self, speaker: str, *, is_authentic: bool = False) -> Wish:
-        return wish_of(self._of_speaker(speaker, is_authentic), self._mailings_folder)
+    def wish_of(self, speaker: str) -> Wish:
+        return wish_of(self._of_speaker(speaker), self._mailings_folder)
 
     def added_to(self, found: Assessment, message: Message, history: SenderHistory) -> Assessment:
         """The assessment, with what the user's drags say of the message and its speaker."""
         speaker, opinion, kinds = speaker_of(message), found.opinion, found.opinion.kinds
-        is_authentic = message.authenticity is Authenticity.AUTHENTIC
-        wish = self.wish_of(speaker.key, is_authentic=is_authentic)
+        wish = self.wish_of(speaker.key)
         if wish is not Wish.NONE and not speaker.is_carried:
             opinion = opinion._replace(kinds=as_subscribed(kinds, message))
 
         is_stranger = not (history.kept or history.own or speaker.is_whole_service)
-        drags = self._of_speaker(speaker.key, is_authentic) if is_stranger else ()
-        follows = follows_junked(kinds, drags, is_carried=speaker.is_carried)
-        # An answer to junked mail follows it, unless it is on a list or comes from a regular.
-        if kinds.is_personal and not message.list_id and history.kept < KEPT_TO_BE_A_REGULAR:
-            follows |= any(each in self._junked_ids for each in message.references)
+        follows = kinds.is_personal and (
+            (is_stranger and self._is_by_junked_writer(message, speaker))
+            or (history.kept < KEPT_TO_BE_A_REGULAR and self._is_in_junked_thread(message))
+        )
 
         # Comparing is slow, so it is done only where it may change the decision: for mail that
         # leans to spam but may not be junked on its score, and for a junked sender's mail, whose
@@ -54,6 +52,19 @@ class Drags:
             opinion=opinion, kept=kept, wish=wish, follows_junked=follows, copies_junked=copies
         )
 
+    def _is_by_junked_writer(self, message: Message, speaker: Speaker) -> bool:
+        name, drags = message.display_name, self._of_speaker(speaker.key)
+        is_authentic = message.authenticity is Authenticity.AUTHENTIC
+        if not has_junked_writer(drags, name, is_authentic=is_authentic):
+            return False
+        # A contact form passes everyone's letters on, under one name that is no person's.
+        is_person = not speaker.site or is_named_in(message.sender, name_words(name))
+        return is_person or message.subject.lower().startswith("re:")
+
+    def _is_in_junked_thread(self, message: Message) -> bool:
+        """Whoever answers spam on a list is no part of it."""
+        return not message.list_id and any(each in self._junked_ids for each in message.references)
+
     def _copies_junked(self, message: Message, *, may_be_template: bool) -> bool:
         if not self._junked:
             return False
@@ -64,17 +75,21 @@ class Drags:
     def _junked_senders(self) -> set[str]:
         return self._table.junked_senders(self._before)
 
-    def _read_drags(self, speaker: str, is_authentic: bool) -> Sequence[Drag]:
+    def _read_drags(self, speaker: str) -> Sequence[Drag]:
         drags = []
         for record, message in self._table.of_speaker(speaker, self._before) if speaker else ():
-            # Anyone can write a speaker's address, so unproven mail says nothing of proven mail.
-            is_proof = record.authenticity is Authenticity.AUTHENTIC or (
-                record.authenticity is Authenticity.UNKNOWN and not is_authentic
-            )
-            if is_proof and (drag := last_drag(record.facts)):
-                origin, step = drag
-                is_mailing = as_subscribed(kinds := kinds_of(message), message).may_be_mailing
-                drags.append(Drag(kinds, is_mailing, origin, step.place, step.folder))
+            if record.authenticity is not Authenticity.FORGED and (drag := last_drag(record.facts)):
+                (origin, step), kinds = drag, kinds_of(message)
+                drags.append(
+                    Drag(
+                        kinds=as_subscribed(kinds, message),
+                        writer=message.display_name if kinds.is_personal else None,
+                        is_authentic=record.authenticity is Authenticity.AUTHENTIC,
+                        origin=origin,
+                        to=step.place,
+                        folder=step.folder,
+                    )
+                )
         return drags
 
     @functools.cached_property

@@ -56,8 +56,14 @@ class Lookout:
     def _by_name(self, message: Message) -> Impostor | None:
         name = message.display_name
         given = addresses(name) if "@" in name else []
+        words = name.split()  # a firm's name may follow the person's
+        names = [name, " ".join(words[:2])] if len(words) > 3 else [name]
         people = [
-            *self._namesakes(impostors.name_cue(Person(name, message.sender))),
+            *(
+                it
+                for each in names
+                for it in self._namesakes(impostors.name_cue(Person(each, message.sender)))
+            ),
             *(Person(each, each) for each in given if self._history(each).is_known),
         ]
         if not people:

@@ -12,8 +12,8 @@ from imapsort.store.state import State
 # The likeliest mistake first.
 _REASONS = _KNOWN, _REAL, _READS_WELL, _KNOWN_BUT_ODD = (
     "you know this sender",
-    "its sender is authenticated, and it reads like good mail",
-    "it reads like good mail",
+    "it looks like a real letter or notice",
+    "it may be a real letter",
     "you know this sender, but it reads like spam",
 )
 
@@ -45,7 +45,7 @@ def good_looking_in_junk(state: State, since: float, until: float = math.inf) ->
             why = _KNOWN if opinion.built_in < 0 else _KNOWN_BUT_ODD
         elif is_wrongly_junked(message, opinion):
             why = _REAL
-        elif opinion.built_in < 0:
+        elif opinion.built_in < 0 and opinion.kinds.is_personal:
             why = _READS_WELL
         else:
             continue

@@ -50,11 +50,14 @@ def as_subscribed(kinds: Kinds, message: Message) -> Kinds:
     """The kinds, for a speaker whose mailings the user has dragged.
 
     Many newsletters read like letters. Of such a speaker, mail that offers a way to unsubscribe,
-    and is no discussion, is a mailing unless it is a notice.
+    and is no discussion, is a mailing unless it is a notice. A publisher's list on a platform such
+    as Substack has no notices.
     """
-    if message.header("list-unsubscribe") and "@" not in message.header("list-post"):
-        return Kinds(letter=0, notice=kinds.notice, post=0, mailing=1 - kinds.notice)
-    return kinds
+    if not message.header("list-unsubscribe") or "@" in message.header("list-post"):
+        return kinds
+    is_on_platform = message.list_id and message.sender.rpartition("@")[2] in lists.MAILERS
+    notice = 0 if is_on_platform else kinds.notice
+    return Kinds(letter=0, notice=notice, post=0, mailing=1 - notice)
 
 
 def features(message: Message) -> KindFeatures:

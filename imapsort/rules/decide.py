@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # most passes read no mail
 
 BLOCKED = "the sender is on the block list"
 ENDED = "you have junked this sender's mailings"
-FOLLOWS = "you have junked mail like it from this sender or thread"
+FOLLOWS = "you have junked a letter from this sender, or in this thread"
 COPIES = "it nearly copies a message that you junked"
 ON_THE_USERS_WORD = (BLOCKED, ENDED, FOLLOWS, COPIES)  # junked whatever the score
 MAILING = "a mailing"
@@ -166,13 +166,13 @@ def _filed(case: Case, policy: Policy) -> Decision | None:
         return None
     if found.filing:
         return Decision(Action.FILED, *found.filing)
-    if policy.mailings and found.wish is Wish.FOLDER and kinds.may_be_mailing:
-        return Decision(
-            Action.FILED, policy.mailings, f"{MAILING}, and you put this sender's there"
-        )
-    # From someone whom the user writes to, it may be a newsletter that they have passed on.
-    is_wanted = found.wish is Wish.INBOX or found.standing is Standing.CORRESPONDENT
-    if policy.mailings and kinds.is_surely_mailing and not is_wanted:
+    goes = {
+        # From someone whom the user writes to, it may be a newsletter that they have passed on.
+        Wish.NONE: kinds.is_surely_mailing and found.standing is not Standing.CORRESPONDENT,
+        Wish.FOLDER: kinds.is_surely_mailing,
+        Wish.FOLDER_IF_LIKELY: kinds.may_be_mailing,
+    }
+    if policy.mailings and goes.get(found.wish):
         return Decision(Action.FILED, policy.mailings, MAILING)
     return None
 

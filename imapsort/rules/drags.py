@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from imapsort.learn.classifiers import Kind, Kinds
+from imapsort.learn.classifiers import Kinds
 from imapsort.rules.facts import OUTSIDE, Place
 
 DRAGS_TO_END_MAILINGS = 2
-DRAGS_TO_END_NOTICES = 3
 
 
 class Wish(enum.Enum):
@@ -18,14 +17,16 @@ class Wish(enum.Enum):
     NONE = enum.auto()
     INBOX = enum.auto()
     FOLDER = enum.auto()  # the one of `mailings`
+    FOLDER_IF_LIKELY = enum.auto()  # the same, and they are not plainly mailings
     ENDED = enum.auto()
 
 
 class Drag(NamedTuple):
     """The user's last move of one message. Functions here take one speaker's, newest first."""
 
-    kinds: Kinds
-    is_mailing: bool  # it may be one, by `as_subscribed`
+    kinds: Kinds  # by `as_subscribed`
+    writer: str | None  # the name on a letter or post
+    is_authentic: bool
     origin: Place  # the place that it left
     to: Place
     folder: str
@@ -40,34 +41,24 @@ def wish_of(drags: Sequence[Drag], mailings_folder: str | None) -> Wish:
 
     Only drags of mailings count, so rescuing a receipt does not let the mailings back in.
     """
-    mailings = [each for each in drags if each.is_mailing]
+    mailings = [each for each in drags if each.kinds.may_be_mailing]
     if len(_junked_since_rescue(mailings)) >= DRAGS_TO_END_MAILINGS:
         return Wish.ENDED
     for each in mailings:
         if each.folder == mailings_folder:
-            return Wish.FOLDER
+            return Wish.FOLDER if each.kinds.is_surely_mailing else Wish.FOLDER_IF_LIKELY
         if (each.origin, each.to) == (Place.KEPT, Place.INBOX):
             return Wish.INBOX
     return Wish.NONE
 
 
-def follows_junked(kinds: Kinds, drags: Sequence[Drag], *, is_carried: bool) -> bool:
-    """Whether the user has junked mail of this kind from a stranger.
+def has_junked_writer(drags: Sequence[Drag], name: str, *, is_authentic: bool) -> bool:
+    """Whether the user has junked a letter under this name.
 
-    One letter is enough. Notices take several, and never count for those that a service carries.
+    Anyone can write a speaker's address, so unproven mail says nothing of proven mail.
     """
-    junked = [each.kinds for each in _junked_since_rescue(drags)]
-    if kinds.is_personal:
-        return any(each.is_personal for each in junked)
-    return (
-        _is_notice(kinds)
-        and not is_carried
-        and (sum(map(_is_notice, junked)) >= DRAGS_TO_END_NOTICES)
-    )
-
-
-def _is_notice(kinds: Kinds) -> bool:
-    return kinds.likeliest is Kind.NOTICE and not kinds.may_be_mailing
+    junked = _junked_since_rescue(drags)
+    return any(each.writer == name and each.is_authentic >= is_authentic for each in junked)
 
 
 def _junked_since_rescue(drags: Sequence[Drag]) -> list[Drag]:

@@ -76,8 +76,9 @@ def case(score, kinds=LETTER, proof=AUTHENTIC, *, built_in=None, facts=NEW, **fo
         (case(GOOD, MAILING, wish=Wish.INBOX), ""),
         (case(GOOD, MAILING, standing=FRIEND), ""),
         (case(GOOD, PERHAPS_MAILING), ""),
-        (case(GOOD, PERHAPS_MAILING, wish=Wish.FOLDER), "Mailings"),
-        (case(GOOD, NOTICE, wish=Wish.FOLDER), ""),
+        (case(GOOD, MAILING, standing=FRIEND, wish=Wish.FOLDER), "Mailings"),
+        (case(GOOD, PERHAPS_MAILING, wish=Wish.FOLDER), ""),
+        (case(GOOD, PERHAPS_MAILING, wish=Wish.FOLDER_IF_LIKELY), "Mailings"),
         # The provider's Junk
         (case(GOOD, facts=FRIENDS_IN_JUNK, standing=FRIEND), "INBOX"),
         (case(GOOD, built_in=SPAM, facts=FRIENDS_IN_JUNK, standing=FRIEND), ""),

@@ -2,11 +2,12 @@ import pytest
 
 from imapsort.learn.classifiers import Kinds
 from imapsort.learn.kind import as_subscribed
-from imapsort.rules.drags import Drag, Wish, follows_junked, wish_of
+from imapsort.rules.drags import Drag, Wish, has_junked_writer, wish_of
 from imapsort.rules.facts import Place
 from tests.learn.made_up import message
 
 KINDS = {"letter": Kinds(1, 0, 0, 0), "notice": Kinds(0, 1, 0, 0), "mailing": Kinds(0, 0, 0, 1)}
+KINDS["doubtful"] = Kinds(0, 0.4, 0, 0.6)
 MOVES = {
     "junked": (Place.INBOX, Place.JUNK, "Junk"),
     "rescued": (Place.JUNK, Place.INBOX, "INBOX"),
@@ -19,7 +20,10 @@ MOVES = {
 def drags(history):
     """Such as "mailing:junked notice:rescued", oldest first."""
     pairs = [word.split(":") for word in reversed(history.split())]
-    return [Drag(KINDS[kind], kind == "mailing", *MOVES[move]) for kind, move in pairs]
+    return [
+        Drag(KINDS[kind], "Ann" if kind == "letter" else None, False, *MOVES[move])
+        for kind, move in pairs
+    ]
 
 
 @pytest.mark.parametrize(
@@ -32,6 +36,7 @@ def drags(history):
         ("mailing:junked mailing:junked mailing:rescued", Wish.NONE),
         ("mailing:unfiled mailing:filed", Wish.FOLDER),
         ("mailing:filed mailing:unfiled mailing:archived", Wish.INBOX),
+        ("doubtful:filed", Wish.FOLDER_IF_LIKELY),
         ("mailing:filed notice:unfiled", Wish.FOLDER),
     ],
 )
@@ -40,19 +45,25 @@ def test_the_last_drags_of_mailings_say_where_they_go(history, wish):
 
 
 @pytest.mark.parametrize(
-    ("history", "kind", "is_carried", "follows"),
+    ("history", "name", "is_authentic", "follows"),
     [
-        ("letter:junked", "letter", False, True),
-        ("letter:junked letter:rescued", "letter", False, False),
-        ("letter:junked", "notice", False, False),
-        ("mailing:junked", "letter", False, False),
-        ("notice:junked " * 2, "notice", False, False),
-        ("notice:junked " * 3, "notice", False, True),
-        ("notice:junked " * 3, "notice", True, False),
+        ("letter:junked", "Ann", False, True),
+        ("letter:junked", "Bob", False, False),
+        ("letter:junked", "Ann", True, False),
+        ("letter:junked letter:rescued", "Ann", False, False),
+        ("mailing:junked notice:junked", "Ann", False, False),
     ],
 )
-def test_a_strangers_further_mail_of_a_junked_kind(history, kind, is_carried, follows):
-    assert follows_junked(KINDS[kind], drags(history), is_carried=is_carried) == follows
+def test_a_further_letter_from_one_whose_letter_was_junked(history, name, is_authentic, follows):
+    assert has_junked_writer(drags(history), name, is_authentic=is_authentic) == follows
+
+
+def test_an_issue_on_a_platform_is_a_mailing_however_it_reads():
+    issue = message(
+        "", "", "ann@substack.com", list_id="<ann.substack.com>", list_unsubscribe="<x>"
+    )
+
+    assert as_subscribed(KINDS["notice"], issue).is_surely_mailing
 
 
 def test_a_newsletter_that_reads_like_a_letter_is_a_mailing_and_a_notice_or_post_is_none():

@@ -23,6 +23,7 @@ _SHORTEST_WITH_NAME, _SHORTEST_ALONE = 4, 6
 _AFTER_NAME = re.compile(r"[(\[<|/]| [-–—@] | (?:at|from|via) ")
 _TITLES = frozenset("ceo cfo dr ing jr md miss mr mrs ms phd prof sir sr".split())
 _AUTOMATIC = re.compile(r"(?:reply|notif|invit|messag|updates|alert|daemon)[^@]*@")
+_SPELLED_UMLAUT = re.compile("([aou])e")
 _SHAPES = str.maketrans("i105", "llos")
 
 
@@ -81,7 +82,7 @@ def by_name(message: Message, known: Person, *, is_answer: bool) -> Impostor | N
     if _is_relayed(message, known):
         return None
     if labels[0] == labels[1] and own_site(known.address):
-        return None if home.is_known else known.posed_as(f"{home.site} has another ending")
+        return None if home.is_known else known.posed_as(f"{home.host} has another ending")
     # Many people share a first name, and a firm sends through other firms.
     words = name_words(known.name)
     is_firm = theirs.name in "".join(words) and not is_named_in(known.address, words)
@@ -177,4 +178,5 @@ def _label(address: str) -> str:
 @functools.lru_cache(4096)
 def _shape(word: str) -> str:
     """The same for words that look the same."""
-    return "".join(name_words(word)).replace("rn", "m").replace("vv", "w").translate(_SHAPES)
+    bare = _SPELLED_UMLAUT.sub(r"\1", "".join(name_words(word)))
+    return bare.replace("rn", "m").replace("vv", "w").translate(_SHAPES)
