@@ -1,5 +1,6 @@
 """The one assessment of a message, for the pass, `sweep`, `explain` and `backtest`."""
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -61,23 +62,27 @@ def assess(
     standings = Standings(state.senders, state.account, before)
     messages = [message for _, message in mail]
     ties = list(map(standings.ties, messages))
+    # Only this process can read the state file, so it does that while the other begins to score.
+    impostors = functools.cache(lambda: [standings.impostor(*each) for each in mail])
     opinions = on_two_cores(
         lambda some: classifier.assess([messages[i] for i in some], [ties[i] for i in some]),
         range(len(messages)),
-        meanwhile=lambda: [standings.history(record.speaker) for record, _ in mail],
+        meanwhile=impostors,
     )
     filings = filing.choose_folders(state, filing_folders, messages, now)
     thresholds = classifier.thresholds(state.account.caution)
     drags = Drags(state.dragged, mailings_folder(state), before)
 
     cases = []
-    for (record, message), opinion, folder in zip(mail, opinions, filings, strict=True):
+    for (record, message), opinion, impostor, folder in zip(
+        mail, opinions, impostors(), filings, strict=True
+    ):
         history = standings.history(record.speaker)
         found = Assessment(
             opinion,
             thresholds,
             standings.of(record),
-            standings.impostor(record, message),
+            impostor,
             always_kept=history.always_kept and record.authenticity is not Authenticity.FORGED,
             wrongly_junked=is_wrongly_junked(message, opinion),
             filing=folder,

@@ -26,28 +26,31 @@ class Pruning(AccountTable):
         dropped = self._cap(filed, [*filed_into], "home", FILING_LIMITS) if filed_into else False
         for label, limits in EXCERPT_LIMITS.items():
             whose = "iif(sender = '', id, sender)"
+            # The label comes first, so that the index alone rules out most rows.
             went = self._cap(
-                f"NOT {filed} AND {LEARNED_AS} IS ?", [*filed_into, label], whose, limits
+                f"{LEARNED_AS} IS ? AND NOT {filed}", [label, *filed_into], whose, limits
             )
             dropped |= went and label is not None
         unanswered = "coalesce(label, rescued_at, dragged_at, forgotten_at) IS NULL"
+        (records,) = self._run("SELECT count(*) FROM ledger WHERE account = ?1").fetchone()
         for which, limit in (
             ("NOT lasting", PLAIN_RECORDS),
             (f"lasting AND {unanswered}", OWN_MOVES),
         ):
-            self._run(
-                f"""DELETE FROM ledger WHERE id IN (
-                    SELECT id FROM ledger WHERE account = ?1 AND excerpt_size = 0 AND {which}
-                    ORDER BY id DESC LIMIT -1 OFFSET ?2
-                )""",
-                limit,
-            )
+            if records > limit:  # the search reads every record
+                self._run(
+                    f"""DELETE FROM ledger WHERE id IN (
+                        SELECT id FROM ledger WHERE account = ?1 AND excerpt_size = 0 AND {which}
+                        ORDER BY id DESC LIMIT -1 OFFSET ?2
+                    )""",
+                    limit,
+                )
         return dropped
 
     def _cap(self, which: str, values: list[object], stream: str, limits: tuple[int, int]) -> bool:
         # Until its labels are checked, a flood cannot be told from varied mail.
-        source = f"""FROM ledger WHERE account = ?1 AND excerpt_size > 0
-            AND (checked OR label IS NULL) AND {which}"""
+        source = f"""FROM ledger INDEXED BY examples WHERE account = ?1 AND excerpt_size > 0
+            AND {which} AND (checked OR label IS NULL)"""
         held, size = self._run(f"SELECT count(*), total(excerpt_size) {source}", *values).fetchone()
         if held <= limits[0] and size <= limits[1]:
             return False
