@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from imapsort.mail import mime
@@ -42,15 +41,15 @@ class Node(NamedTuple):
         return disposition.lstrip().lower().startswith("attachment")
 
 
-@dataclass
 class Content:
-    texts: list[str] = field(default_factory=list)
-    hidden: list[str] = field(default_factory=list)
-    anchors: list[tuple[str, str]] = field(default_factory=list)  # target and label
-    images: list[str] = field(default_factory=list)
-    opening: str = ""  # the start of the first text, before it was put on one line
-    chars: int = 0
-    pages: int = 0  # of HTML, that have been read
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.hidden: list[str] = []
+        self.anchors: list[tuple[str, str]] = []  # target and label
+        self.images: list[str] = []
+        self.opening = ""  # the start of the first text, before it was put on one line
+        self.chars = 0
+        self.pages = 0  # of HTML, that have been read
 
 
 def tree_of(part: Part) -> Node:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -34,18 +34,17 @@ _LINK_COLOUR = (Declaration("color", UNKNOWN),)
 _NOT_DISPLAYED = (Declaration("display", True),)
 
 
-@dataclass
-class Page:
-    shown: list[str] = field(default_factory=list)
-    hidden: list[str] = field(default_factory=list)
-    anchors: list[tuple[str, str]] = field(default_factory=list)  # target and label
-    images: list[str] = field(default_factory=list)
+class Page(NamedTuple):
+    shown: list[str]
+    hidden: list[str]
+    anchors: list[tuple[str, str]]  # target and label
+    images: list[str]
 
 
 def read_html(html: str, *, is_first: bool) -> Page:
     html, rest = _within_limits(html, is_first)
     tree = LexborHTMLParser(html)
-    page = Page()
+    page = Page(shown=[], hidden=[], anchors=[], images=[])
     if tree.root:
         sheets = Sheets((sheet.attrs.sget("media"), sheet.text()) for sheet in tree.tags("style"))
         _walk(tree.root, sheets, page)
