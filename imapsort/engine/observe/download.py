@@ -19,8 +19,9 @@ from imapsort.store.state import State
 if TYPE_CHECKING:
     from imapsort.mail.delivery import Delivery
 
-# Each batch costs a round trip and a second process, but is held in memory. So accounts share this.
-BATCH, _MOST_SHARES = 500, 4
+# Each batch costs a round trip and a second process, but is held in memory, and all accounts may be
+# downloading at once.
+BATCH, _SMALLEST_BATCH, _IN_ALL_BATCHES = 500, 20, 600  # messages
 SAVE_EVERY = 1000
 HEADER_BYTES = 32 * 1024
 # So many messages in a row that do not come are the folder's fault, not their own.
@@ -52,8 +53,8 @@ class Downloader:
         hopeless = state.strikes.at_limit(name, uidvalidity, self._now)
         missing = sorted(set(uids) - found.keys() - hopeless)
         done = len(uids) - len(missing)
-        shares = min(1 + len(state.account.others), _MOST_SHARES)
-        batches = self._session.batches(missing, BATCH // shares)
+        share = max(_IN_ALL_BATCHES // (1 + len(state.account.others)), _SMALLEST_BATCH)
+        batches = self._session.batches(missing, min(share, BATCH))
         try:
             for batch, bodies in self._session.downloads(batches, size):
                 untried = [uid for uid in batch if uid not in failed_before]
