@@ -26,7 +26,7 @@ def choose(examples: Sequence[Example], background: Background) -> Chosen:
     varied: list[Example] = []
     repeated: list[Example] = []
     # The user's word is admitted before guesses, and new mail before old.
-    for each in sorted(examples, key=lambda each: (each.basis.is_guess, -each.arrived, each.key)):
+    for each in sorted(examples, key=lambda it: (it.basis is Basis.GUESS, -it.arrived, it.key)):
         (varied if repeats[each.label].admit(each.message) else repeated).append(each)
     lessons, left_out = [], {each.key: LeftOut.REPEAT for each in repeated}
     if not varied:

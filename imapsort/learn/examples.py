@@ -15,12 +15,7 @@ class Basis(enum.StrEnum):
 
     VERDICT = "verdict"
     IMPORTED = "imported"
-    ANSWERED = "answered"  # the user answered or flagged it: a guess that is never doubted
-    GUESS = "guess"  # read, filed, or left unread for a week; or found in Junk
-
-    @property
-    def is_guess(self) -> bool:
-        return self in (Basis.ANSWERED, Basis.GUESS)
+    GUESS = "guess"  # read, answered, filed, or left unread for a week; or found in Junk
 
 
 class Example(NamedTuple):

@@ -52,7 +52,6 @@ class Mark(enum.StrEnum):
 
     READ = "read"
     ANSWERED_OR_FLAGGED = "answered"
-    PERHAPS_BY_RULE = "by-rule"  # it was answered or flagged while unread, or as it came
     JUNK_KEYWORD = "junk-keyword"
     WEEK_OLD = "week-old"  # and still outside Junk
     PROTECTED_SENDER = "protected-sender"  # when the provider put it in Junk

@@ -161,8 +161,6 @@ def _first_sight(
         download.key, arrived, download.sender, download.authenticity, speaker=download.speaker
     )
     marks = {mark for each in appearances for mark in each.marks}
-    if _is_perhaps_by_rule(appearances, is_first_sight=True):
-        marks.add(Mark.PERHAPS_BY_RULE)
     if step.place is Place.JUNK and known.is_protected(record):
         marks.add(Mark.PROTECTED_SENDER)
     if step.place is Place.TRASH:
@@ -207,8 +205,6 @@ def _seen_again(
         facts = facts.then(Step(Place.KEPT, By.NOBODY, survey.time, folder))
     else:
         facts = steps.follow(facts, appearances, survey.time, junk_has_copy=junk_has_copy)
-    if Mark.ANSWERED_OR_FLAGGED not in facts.marks and _is_perhaps_by_rule(appearances):
-        facts = facts.marked(Mark.PERHAPS_BY_RULE)
     ours = {Mark.READ} if Mark.MARKED_READ in facts.marks else set()
     facts = facts.marked(*(mark for each in appearances for mark in each.marks - ours))
     if facts.place in OUTSIDE and survey.time - record.arrived >= WEEK:
@@ -220,18 +216,6 @@ def _seen_again(
 
 def _stamp_marks(arrived: float | None, download: Download) -> set[Mark]:
     return {Mark.STAMPED_EARLIER} if newness.is_stamped_earlier(arrived, download.stamp) else set()
-
-
-def _is_perhaps_by_rule(appearances: Sequence[Appearance], *, is_first_sight: bool = False) -> bool:
-    """Whether a server rule may have flagged it, as rules flag spam too.
-
-    People read a message before they answer or flag it, and seldom before a pass has seen it.
-    """
-    return any(
-        Mark.ANSWERED_OR_FLAGGED in each.marks
-        and (Mark.READ not in each.marks or (is_first_sight and not each.reread))
-        for each in appearances
-    )
 
 
 def _needs_excerpt(facts: Facts) -> bool:

@@ -116,14 +116,14 @@ def _guess(steps: Sequence[Step], marks: frozenset[Mark]) -> Labelled | None:
         return Labelled(Label.SPAM, Basis.GUESS, "found in Junk") if junked_by_provider else None
     if Place.UNSURE in places or marks & {Mark.AMONG_SPAM, Mark.SUSPECTED}:
         return None
-    if Mark.ANSWERED_OR_FLAGGED in marks and Mark.PERHAPS_BY_RULE not in marks:
-        return Labelled(Label.HAM, Basis.ANSWERED, "answered or flagged")
     reason = None if Mark.JUNK_KEYWORD in marks else _sign_of_good_mail(steps, marks)
     return Labelled(Label.HAM, Basis.GUESS, reason) if reason else None
 
 
 def _sign_of_good_mail(steps: Sequence[Step], marks: frozenset[Mark]) -> str | None:
     last = steps[-1]
+    if Mark.ANSWERED_OR_FLAGGED in marks:
+        return "answered or flagged"
     if last.place is Place.TRASH:
         return "read" if {Mark.READ, Mark.STANDS_IN} <= marks else None
     if last.by in (By.IMAPSORT, By.UNDO_QUIETLY):
@@ -132,8 +132,6 @@ def _sign_of_good_mail(steps: Sequence[Step], marks: frozenset[Mark]) -> str | N
         return "filed"
     if Mark.READ in marks:
         return "read"
-    if Mark.ANSWERED_OR_FLAGGED in marks:
-        return "answered or flagged"
     return "left unread for a week" if Mark.WEEK_OLD in marks else None
 
 

@@ -91,14 +91,14 @@ def test_both_copies_of_spam_delivered_twice_are_moved(mailbox, sorter):
     assert mailbox.folders_of(offer) == ["Junk", "Junk"]
 
 
-def test_opened_spam_is_no_ham_until_it_is_answered(mailbox, sorter):
+def test_opened_spam_is_no_ham_even_if_it_is_answered(mailbox, sorter):
     offer = mailbox.deliver(spam(), flags=[SEEN])
     sorter.run()
     assert sorter.label(offer) is None
 
     mailbox.mark(offer, ANSWERED)
     sorter.run()
-    assert sorter.label(offer) == "guessed ham"
+    assert sorter.label(offer) is None
 
 
 def test_mail_left_unread_for_a_week_is_ham_unless_plainly_spam(mailbox, sorter):

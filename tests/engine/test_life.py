@@ -121,21 +121,13 @@ def test_mail_with_a_junk_keyword_is_no_good_mail_for_being_read(mailbox, sorter
         assert [sorter.label(each) for each in (marked, plain)] == [None, "guessed ham"]
 
 
-@pytest.mark.parametrize(
-    ("as_it_comes", "later", "label"),
-    [([FLAGGED, SEEN], [], None), ([], [ANSWERED], None), ([], [SEEN, FLAGGED], "guessed ham")],
-)
-def test_spam_that_a_rule_may_have_flagged_or_answered_is_checked(
-    mailbox, sorter, as_it_comes, later, label
-):
-    offer = mailbox.deliver(spam(), flags=as_it_comes, days_ago=5)
-    sorter.run()
-    for flag in later:
-        mailbox.mark(offer, flag)
+@pytest.mark.parametrize("flag", [FLAGGED, ANSWERED])
+def test_a_flag_makes_good_mail_only_of_what_passes_the_check(mailbox, sorter, flag):
+    both = mailbox.deliver_all([spam(), ham()], flags=[flag], days_ago=5)
 
     sorter.run()
 
-    assert sorter.label(offer) == label
+    assert list(map(sorter.label, both)) == [None, "guessed ham"]
 
 
 def test_a_second_delivery_is_no_rescue_even_when_junk_is_emptied_later(mailbox, sorter):

@@ -3,7 +3,7 @@
 import pytest
 
 from imapsort.learn.speaker.identity import speaker_of
-from imapsort.mail.message import Authenticity
+from imapsort.mail.message import Authenticity, Message
 from imapsort.mail.reader import read
 
 BULK = "List-Unsubscribe: <https://out.example/u>"
@@ -88,3 +88,14 @@ def test_numbered_addresses_are_one_only_if_their_domain_vouches_for_them():
     proven = speaker("Loom <news1@loom.example>")
 
     assert speaker("Loom <news2@loom.example>", Authenticity.UNKNOWN).key != proven.key
+
+
+def test_a_form_without_reply_to_speaks_for_each_visitor():
+    def filled_in(address):
+        text = f"Name: Jo Email: {address} What are your rates?"
+        return speaker_of(
+            Message((("from", "Website <info@host.example>"),), text, sender="info@host.example")
+        )
+
+    assert filled_in("jo@a.example").key != filled_in("al@b.example").key
+    assert filled_in("jo@a.example").is_carried

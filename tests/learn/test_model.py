@@ -138,7 +138,7 @@ def test_tidied_spam_is_still_learned_as_spam(world, mailbox):
     assert result.model.examples == {Label.HAM: 150, Label.SPAM: 120}
 
 
-@pytest.mark.parametrize("basis", [Basis.VERDICT, Basis.IMPORTED, Basis.ANSWERED])
+@pytest.mark.parametrize("basis", [Basis.VERDICT, Basis.IMPORTED])
 def test_only_a_plain_guess_is_doubted(world, after, basis):
     _, left_out = after(kept(world.spam(2), basis=basis))
 

@@ -132,7 +132,7 @@ class Sorter:
             left_out = state.review.left_out().get(read(raw).key)
         labelled = facts and (without_verdicts if left_out == "slip" else label_of)(facts)
         if labelled and left_out != "doubted":
-            return f"{'guessed' if labelled.basis.is_guess else labelled.basis} {labelled.label}"
+            return f"{'guessed' if labelled.basis == 'guess' else labelled.basis} {labelled.label}"
         return None
 
     def examples(self):

@@ -22,6 +22,7 @@ from imapsort.mail.message import Authenticity, Message
 _VIA = re.compile(r"[ (\[](?:via|vía|on behalf of|im Auftrag von|através d[eo]|tramite) ")
 _ALIAS = re.compile(r"_at_\w.*@|=.*@")
 _FORM = re.compile(r"(?:wordpress|www-data|(?:web|contact)?-?forms?)@")
+_FORM_FIELD = re.compile(r"\w: ?([\w.+-]{1,64}@[\w.-]+)")
 _NO_REPLY = re.compile(r"no.?t?.?reply")
 _SERIAL = re.compile(r"(?<![^\W_])[^\W\d_]*+\d[^\W_]*")
 _WORD = re.compile(r"[^\W_]+")
@@ -56,6 +57,8 @@ def speaker_of(message: Message) -> Speaker:
     is_mailing = bool(message.header("list-unsubscribe")) and not message.header("list-post")
 
     party = "" if is_personal else _party_of_shared_address(message, reply)
+    if not (party or reply or is_personal or is_branded or is_mailing):
+        party = _party_in_form(message)
     is_listed = home.site in lists.SERVICES or address in lists.SERVICES or _FORM.match(address)
     is_own = (is_personal and len(words) > 1) or (is_mailing and is_branded)
     if party or (is_listed and not is_own) or (_VIA.search(name) and not _ALIAS.search(address)):
@@ -128,6 +131,13 @@ def _party_of_shared_address(message: Message, reply: str) -> str:
     is_group = message.sender in posts_to or is_to_itself or "reply+" in posts_to
     name = message.display_name
     return (_party(reply) or _name_before_via(name) or _spaced(name)) if is_group else ""
+
+
+def _party_in_form(message: Message) -> str:
+    """The visitor's address, if the text begins like a filled-in form."""
+    found = _FORM_FIELD.search(message.text[:200].lower())
+    is_visitor = found and found[1] not in f"{message.sender} {message.header('to').lower()}"
+    return found[1] if found and is_visitor and not message.references else ""
 
 
 def _party(reply: str) -> str:

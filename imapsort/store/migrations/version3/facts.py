@@ -12,7 +12,7 @@ DROP INDEX crossings;
 ALTER TABLE ledger RENAME crossed_at TO dragged_at;
 CREATE INDEX drags ON ledger (account, speaker, dragged_at) WHERE dragged_at IS NOT NULL;
 UPDATE ledger SET left_out = NULL WHERE left_out = 'overruled';
-UPDATE ledger SET marks = trim(replace(marks, 'unexamined-rescue', ''));
+UPDATE ledger SET marks = trim(replace(replace(marks, 'by-rule', ''), 'unexamined-rescue', ''));
 UPDATE ledger SET marks = trim(marks || ' suspected') WHERE (account, key) IN (
     SELECT account, key FROM log WHERE action IN ('would have moved', 'would have set aside'))
 """
