@@ -5,7 +5,7 @@ import math
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from imapsort.learn.classifiers import (
@@ -39,28 +39,10 @@ class Tally:
     counts: Counter[str] = field(default_factory=Counter)
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """P(word|class) is (count + smoothing) / (seen + smoothing * outcomes)."""
-
-    outcomes: Callable[[int], int]  # given the size of the vocabulary
-    once_per_message: bool = False
-    drops_unseen: bool = False
-
-
-ESTIMATES = {
-    "multinomial": Estimate(lambda vocabulary: max(vocabulary, 1)),
-    "laplace": Estimate(lambda _: 1),
-    "spamicity": Estimate(lambda _: 2, once_per_message=True, drops_unseen=True),
-}
-
-
 class NaiveBayes:
-    """Scores are natural-log odds of spam."""
-
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
-        self._estimate = ESTIMATES[recipe.name]
+        self._by_message = recipe.name == "spamicity"  # a word counts once, and only if known
         self._stop_words = {word.lower() for word in recipe.stop_words}
         self._tallies = {label: Tally() for label in Label}
         self._vocabulary: set[str] = set()
@@ -139,11 +121,11 @@ class NaiveBayes:
     def _words(self, message: Message) -> Counter[str]:
         tokens = tokenize(message.text, self._recipe.tokenizer)
         found = [word for word in tokens if word not in self._stop_words]
-        return Counter(dict.fromkeys(found, 1) if self._estimate.once_per_message else found)
+        return Counter(dict.fromkeys(found, 1) if self._by_message else found)
 
     def _scored_words(self, message: Message) -> dict[str, int]:
         found = self._words(message)
-        if self._estimate.drops_unseen:
+        if self._by_message:
             return {word: count for word, count in found.items() if word in self._vocabulary}
         return found
 
@@ -154,6 +136,7 @@ class NaiveBayes:
 
     def _log_chance(self, word: str, label: Label) -> float:
         tally, smoothing = self._tallies[label], self._recipe.smoothing
-        seen = tally.messages if self._estimate.once_per_message else tally.words
-        total = seen + smoothing * self._estimate.outcomes(len(self._vocabulary))
+        outcomes = {"multinomial": max(len(self._vocabulary), 1), "laplace": 1, "spamicity": 2}
+        seen = tally.messages if self._by_message else tally.words
+        total = seen + smoothing * outcomes[self._recipe.name]
         return math.log(tally.counts.get(word, 0) + smoothing) - math.log(total)

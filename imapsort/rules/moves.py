@@ -104,7 +104,7 @@ def _possible_copies(
     """What may be the move's copy: dragged back by the user, or in the target, even if renamed."""
     # If the target has not changed, no copy was made, and this is a second delivery.
     may_be_back = intent.copy or intent.folder in survey.cursors
-    was_renamed = intent.folder in survey.departed
+    was_renamed = intent.folder in survey.vanished or intent.folder in survey.replaced
     back = [
         each
         for each in seen

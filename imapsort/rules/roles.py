@@ -144,10 +144,6 @@ def _is_inbox(folder: Folder) -> bool:
     return folder.wire_name.upper() == "INBOX"
 
 
-def _is_within(folder: Folder, parent: Folder) -> bool:
-    return not _is_inbox(parent) and folder.path[: len(parent.path)] == parent.path
-
-
 def _top_name(folder: Folder) -> str:
     """The name of a top-level folder, counting those directly under INBOX or [Gmail]."""
     *parents, name = folder.path or ("",)
@@ -182,7 +178,7 @@ def _ignore_descendants(roles: dict[Folder, Role]) -> None:
     """What lies under Junk, Sent or Trash was not kept; deleted folders end up there."""
     parents = [each for each, role in roles.items() if role in (Role.JUNK, Role.SENT, Role.TRASH)]
     for folder, role in roles.items():
-        if role is Role.KEPT and any(_is_within(folder, parent) for parent in parents):
+        if role is Role.KEPT and any(folder.path[: len(it.path)] == it.path for it in parents):
             roles[folder] = Role.IGNORED
 
 

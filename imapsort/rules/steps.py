@@ -6,14 +6,6 @@ from imapsort.rules.facts import By, Facts, Place, Step
 from imapsort.rules.folders import Role
 from imapsort.rules.survey import Appearance
 
-_PLACES = {
-    Role.INBOX: Place.INBOX,
-    Role.KEPT: Place.KEPT,
-    Role.JUNK: Place.JUNK,
-    Role.UNSURE: Place.UNSURE,
-    Role.TRASH: Place.TRASH,
-}
-
 
 def seen_in(appearances: Sequence[Appearance], role: Role) -> list[Appearance]:
     return [each for each in appearances if each.role is role]
@@ -98,4 +90,4 @@ def _outside(facts: Facts, outside: Sequence[Appearance], now: float) -> Facts:
 
 
 def _step(appearance: Appearance, by: By, now: float) -> Step:
-    return Step(_PLACES[appearance.role], by, now, appearance.location.folder)
+    return Step(Place(appearance.role), by, now, appearance.location.folder)

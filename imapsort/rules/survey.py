@@ -107,11 +107,6 @@ class Survey(NamedTuple):
         return vanished(self.before, self.layout)
 
     @property
-    def departed(self) -> list[str]:
-        """The folders that may live on under another name."""
-        return [*self.vanished, *sorted(self.replaced)]
-
-    @property
     def unfinished(self) -> bool:
         """Whether arrivals were left for a later pass."""
         return any(cursor.new_since is not None for cursor in self.cursors.values())

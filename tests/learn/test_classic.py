@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from imapsort.learn.classic import ESTIMATES, NaiveBayes
+from imapsort.learn.classic import NaiveBayes
 from imapsort.learn.classifiers import Caution, Label, Recipe
 from imapsort.mail.message import Message
 
@@ -70,7 +70,7 @@ def test_stop_words_and_the_tokenizer_can_be_replaced():
     assert by_letters.score(Message(text="passwords")) > prior + 1
 
 
-@pytest.mark.parametrize("name", ESTIMATES)
+@pytest.mark.parametrize("name", ["multinomial", "laplace", "spamicity"])
 def test_unlearning_is_exact(name):
     model, extra = trained(name, SHOP), Message(text="bike bike unheard")
     before = model.score(SKATES)

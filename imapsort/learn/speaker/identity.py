@@ -30,7 +30,6 @@ _WORD = re.compile(r"[^\W_]+")
 
 class Speaker(NamedTuple):
     key: str  # the same for all of one speaker's mail; "" if nobody can be named
-    address: str  # where that speaker is reached
     site: str  # the speaker's own domain; "" if strangers share it
     is_carried: bool  # a service sent it for someone else, in a template that many share
 
@@ -50,7 +49,7 @@ def speaker_of(message: Message) -> Speaker:
     sender, name = message.sender, message.display_name
     address, home = canonical(sender), place(sender.rpartition("@")[2])
     if not sender or home.is_open:
-        return Speaker(address, sender, "", is_carried=False)
+        return Speaker(address, "", is_carried=False)
     words, reply = name_words(name), reply_elsewhere(message)
     is_branded = _has_name(home.name, words)
     is_personal = not is_branded and is_named_in(address, words)
@@ -63,21 +62,21 @@ def speaker_of(message: Message) -> Speaker:
     is_own = (is_personal and len(words) > 1) or (is_mailing and is_branded)
     if party or (is_listed and not is_own) or (_VIA.search(name) and not _ALIAS.search(address)):
         party = party or _party(reply) or _name_before_via(name)
-        return Speaker(f"{address}>{party}", reply or sender, "", is_carried=True)
+        return Speaker(f"{address}>{party}", "", is_carried=True)
 
     site = own_site(sender)
     if reply and not is_personal and not (is_branded and is_mailing):
         # A forwarder, a contact form or an unlisted service; or a platform's publisher.
         party = (own_site(reply) or " ".join(words)) if is_mailing else _party(reply)
         key = f"{_numbered(address, message)} {party}".strip()
-        return Speaker(key, reply, "", is_carried=not is_mailing)
+        return Speaker(key, "", is_carried=not is_mailing)
     key = address if is_personal and not is_mailing else _numbered(address, message)
     if key != address and is_mailing and is_branded and site:
         key = f"#@{site} {' '.join(words)}"  # news-1@ and offers-2@ are one publisher
     is_lent = _NO_REPLY.search(address) and not (site and is_mailing)
     if not is_branded and (key != address or is_lent):
         key = " ".join([key, *words]) if words else address
-    return Speaker(key, sender, site, is_carried=False)
+    return Speaker(key, site, is_carried=False)
 
 
 @functools.lru_cache(4096)
