@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from imapsort.learn.calibration import Signals, Terms, terms
 
-GOOD_MAIL_WEIGHT = 1.5  # most mailboxes get more good mail than these corpora do
+GOOD_MAIL_WEIGHT = 1.2  # most mailboxes get more good mail than these corpora do
 _GROUPS = ("wording", "trust for spam", "trust for good mail", "rest")
 
 
@@ -32,14 +32,15 @@ def fit(observations: Sequence[Observation]) -> dict[str, Terms]:
     def loss(weights: NDArray[Any]) -> tuple[float, NDArray[Any]]:
         of_wording, for_spam, for_good, of_rest = np.split(weights, edges[:-1])
         learned = wording @ of_wording
-        trusted = expit(np.where(learned > 0, trust @ for_spam, trust @ for_good))
+        is_for_spam = learned > 0
+        trusted = expit(np.where(is_for_spam, trust @ for_spam, trust @ for_good))
         scores = rest @ of_rest + trusted * learned
         errors = shares * (expit(scores) - is_spam)
         by_trust = errors * learned * trusted * (1 - trusted)
         gradient = [
             (errors * trusted) @ wording,
-            (by_trust * (learned > 0)) @ trust,
-            (by_trust * (learned <= 0)) @ trust,
+            (by_trust * is_for_spam) @ trust,
+            (by_trust * ~is_for_spam) @ trust,
             errors @ rest,
         ]
         total = shares @ np.logaddexp(0, np.where(is_spam, -scores, scores))

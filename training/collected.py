@@ -10,7 +10,7 @@ from pathlib import Path
 from imapsort.learn.classifiers import Label
 from imapsort.learn.features import ENGLISH, Features
 from imapsort.learn.lists import SERVICE_WORDS
-from imapsort.learn.speaker.brands import name_words
+from imapsort.learn.speaker.brands import domain_words
 from imapsort.learn.speaker.places import home_of
 from imapsort.mail.message import Message
 from imapsort.mail.reader import read
@@ -103,7 +103,7 @@ def _without_made_up_sender(message: Message) -> Message:
     if not message.sender.endswith("@example.net"):
         return message
     sender = f"{message.sender[:4]}@gmail.com"
-    headers = tuple((name, sender if name == "from" else value) for name, value in message.headers)
+    headers = tuple((name, it.replace(message.sender, sender)) for name, it in message.headers)
     return message._replace(headers=headers, sender=sender)
 
 
@@ -114,7 +114,7 @@ def _marks(message: Message, label: Label) -> list[str]:
     marks = [message.sender if is_anyones else home.name or message.text[:40]]
     if label is Label.SPAM:
         local = message.sender.partition("@")[0]
-        if local and not SERVICE_WORDS.issuperset(name_words(local)):
+        if local and not SERVICE_WORDS.issuperset(domain_words(local)):
             marks.append(f"{local}@")
         words = re.findall(r"[^\W\d_]+", message.text.lower())
         marks += [" ".join(words[start : start + 12]) for start in range(min(len(words) - 12, 60))]

@@ -1,5 +1,6 @@
 """Fits the built-in witness: the tables of wording, and then the weights that combine all."""
 
+import itertools
 import math
 import random
 import re
@@ -24,7 +25,16 @@ from imapsort.learn.features import (
     everyday_words,
     parts,
 )
-from imapsort.learn.prior import TABLES_FILE, WEIGHTS_FILE, Prior, Table, Tables, Weights
+from imapsort.learn.prior import (
+    SORTS,
+    TABLES_FILE,
+    WEIGHTS_FILE,
+    Prior,
+    Table,
+    Tables,
+    Weights,
+    sort_of,
+)
 from imapsort.learn.speaker.facts import Fact, counted
 from imapsort.learn.speaker.observation import observe
 from imapsort.mail.authentication import UNKNOWN_RELAY
@@ -38,13 +48,15 @@ STAMP = Path(__file__).with_name("features.stamp")
 FEWEST_FAMILIES = 3
 FAMILY_DISCOUNT = 0.7  # a family of n messages counts as n / n**0.7
 LARGEST_PILE = 60  # the most messages that one source's good mail or spam counts as
-ROUNDS = 16  # of learning a sample in a random order, whose weights are averaged
+ROUNDS = 32  # of learning a sample in a random order, whose weights are averaged
 LEARNING_RATES = (1.9, 1.4, 1.9)
 UNSEEN_MESSAGES = 10  # added to each pile, so that a small one gives no high rates
 
 FACT_PULL = 5.0  # towards the expected weights
 WRITTEN_WEIGHT = 0.3  # in the combination, as its headers are made up
-UNAUTHENTICATED_SHARE = 0.3  # of mailboxes whose server reports nothing
+EXPECTED_OF_WORDING = [0, 0.3, 0.3, 0.3]
+# The ways in which each message is shown to the combination, and how much each counts.
+VERSIONS = {"as it came": 0.7, "with no authentication reported": 0.3, "without headers": 0.3}
 
 # What the collectors put in, and one list's footer.
 _MARKS = re.compile(
@@ -118,7 +130,7 @@ def _learned_of(specimen: Specimen) -> Buckets:
     traits = tuple(it for it in message.traits if not _MARKS.search(it) and it != UNKNOWN_RELAY)
     features = Features(Message(headers, _MARKS.sub("", message.text), links, traits))
     is_one_sided = specimen.is_spam and not specimen.is_written and not specimen.is_english
-    return features.neutral if is_one_sided else features.whole
+    return features.neutral() if is_one_sided else features.whole
 
 
 def _shares(specimens: Sequence[Specimen], largest_pile: float) -> NDArray[Any]:
@@ -208,29 +220,29 @@ def _good_rates(
 
 
 def _rows(message: Message, tables: Tables) -> list[list[float]]:
-    """The inputs of the combination: as the message came, and with no authentication reported."""
-    features = Features(message)
-    scores, zeros = [1.0, *tables.scores(features.whole)], [0.0] * 4
-    wording = scores + zeros if features.language == ENGLISH else zeros + scores
-    versions = (message, message._replace(authenticity=Authenticity.UNKNOWN))
-    found = [counted(observe(each)) for each in versions]
-    return [[*wording, *(fact in facts for fact in Fact)] for facts in found]
+    """The inputs of the combination, for each of the message's versions in `VERSIONS`."""
+    unreported = message._replace(authenticity=Authenticity.UNKNOWN)
+    bare = Message((("subject", message.subject),), message.text)
+    rows = []
+    for each in (message, unreported, bare):
+        features, facts = Features(each), counted(observe(each))
+        sort, scores = sort_of(each, features.language), [1.0, *tables.scores(features.whole)]
+        wording = [score * (it == sort) for it in SORTS for score in scores]
+        rows.append([*wording, *(fact in facts for fact in Fact)])
+    return rows
 
 
-def _weights(specimens: Sequence[Specimen], rows: NDArray[Any]) -> Weights:
-    """A logistic regression at even odds, in English and in the other languages alike."""
-    is_spam = np.array([each.is_spam for each in specimens])
+def _weights(specimens: Sequence[Specimen], versions: NDArray[Any]) -> Weights:
+    """A logistic regression, at even odds in each sort of mail."""
+    rows = versions.reshape(-1, versions.shape[-1])
+    is_spam = np.repeat([each.is_spam for each in specimens], len(VERSIONS))
     shares = _shares(specimens, 4 * LARGEST_PILE)
     shares *= [WRITTEN_WEIGHT if each.is_written else 1 for each in specimens]
-    for group in (rows[:, 0, 0] == 1, rows[:, 0, 0] == 0):
+    shares = np.outer(shares, [*VERSIONS.values()]).ravel()
+    size = len(EXPECTED_OF_WORDING)
+    for group in rows[:, : size * len(SORTS) : size].T == 1:
         shares[group & is_spam] *= shares[group & ~is_spam].sum() / shares[group & is_spam].sum()
-    expected = np.array([0, 0.3, 0.3, 0.3] * 2 + [fact.expected for fact in Fact])
-    found = logistic(
-        rows.reshape(-1, rows.shape[-1]),
-        is_spam.repeat(2),
-        np.outer(shares, [1 - UNAUTHENTICATED_SHARE, UNAUTHENTICATED_SHARE]).ravel(),
-        expected,
-        FACT_PULL,
-    )
-    facts = dict(zip((fact.name for fact in Fact), found[8:], strict=True))
-    return Weights(facts, found[:4], found[4:8], calibration={})
+    expected = np.array(EXPECTED_OF_WORDING * len(SORTS) + [fact.expected for fact in Fact])
+    found = iter(logistic(rows, is_spam, shares, expected, FACT_PULL))
+    wording = {sort: list(itertools.islice(found, size)) for sort in SORTS}
+    return Weights({fact.name: next(found) for fact in Fact}, wording, calibration={})

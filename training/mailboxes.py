@@ -16,6 +16,7 @@ from training.fit import WRITTEN_WEIGHT
 GROWN_MAILBOX = {"letters": 600, "the world's spam": 600}
 PLACES = (0.35, 0.55, 0.85)  # of first months, other than those that are reported on
 SHARE_TESTED = 0.4  # of the world's spam and the model-written mail, in each mailbox
+EARLY_GOOD_WEIGHT = 3.0  # in a first month, when mistakes on it are likeliest
 NEWCOMERS = 250  # good messages of kinds that a replayed mailbox has never had
 
 
@@ -47,14 +48,16 @@ def _in_replays(corpora: Path) -> Iterator[Observation]:
     for title, own_fold in held_out.REPLAYED.items():
         samples = corpus.load(corpora / title)
         months = itertools.product(PLACES, first_month.STARTS)
-        splits = [first_month.split(samples, *each) for each in months]
-        for existing, batches in [*splits, replay.split(samples, replay.USERS["tidy"])]:
+        starts = [(first_month.split(samples, *each), EARLY_GOOD_WEIGHT) for each in months]
+        starts.append((replay.split(samples, replay.USERS["tidy"]), 1.0))
+        for (existing, batches), good_weight in starts:
             fold = next(folds) if own_fold is None else own_fold
             good = [it for it in collected.load(corpora) if it.fold == fold and not it.is_spam]
             newcomers = [it for it in good if it.is_written or not is_letter(it)]
             with held_out.without(fold, corpora), offline.started("default", existing) as sorter:
                 for batch in batches:
-                    yield from _observed(sorter, batch)
+                    for each in _observed(sorter, batch):
+                        yield each if each.is_spam else each._replace(weight=good_weight)
                     sorter.correct(sorter.judge(batch))
                 if existing[0].message.sender:  # or else mere headers would be new to it
                     newcomers = chance.sample(newcomers, min(NEWCOMERS, len(newcomers)))

@@ -93,7 +93,7 @@ def _tell_the_story(account: Account, user: User) -> None:
     sort(samples.NEWSLETTER, samples.GOOD[0])
 
     _heading("5. Your provider junks a good message. The daily digest, in INBOX, begins:")
-    user.receive(samples.GOOD[2], "Junk")
+    user.receive(samples.GOOD[1], "Junk")
     with open_state(account) as state:
         state.memos.digests.put(Digests(made_at=time.time() - DAY))  # so that one is due
     run_once(account._replace(digest_every=DAY))

@@ -26,14 +26,11 @@ class Signals(NamedTuple):
     built_in: float  # less the facts that are usual in this mailbox
     learned: list[float]  # by the regressions on grams, words and headers, and by Bayes
     strange_words: float  # the share that no good mail has, beyond what is usual
-    spam_words: float  # the share that Bayes has on the side of spam
-    origins: list[float]  # log ratios of spam to good mail, from the speaker, site and list
+    origins: list[float]  # log ratios of spam to good mail, from the speaker and the site
     answers_kept_mail: bool
     goods: int
     spams: int
-    kind_is_familiar: float  # from 0 to 1, by the good mail of its kind
-    language_is_familiar: bool
-    is_english: bool
+    kind_is_familiar: float
     is_authentic: bool
     is_bare: bool  # it has no sender, as is usual in this mailbox, so wording is all there is
 
@@ -66,21 +63,18 @@ def terms(signals: Signals) -> tuple[Terms, Terms, Terms]:
         "start": 1.0,
         "goods": goods,
         "spams": spams,
-        "spam words": signals.spam_words,
         "familiar kind": signals.kind_is_familiar,
-        "familiar language": signals.language_is_familiar,
         "authentic": signals.is_authentic,
         "no sender": is_bare,
     }
-    rest = dict(zip(("speaker", "site", "list"), signals.origins, strict=True))
+    rest = dict(zip(("speaker", "site"), signals.origins, strict=True))
     rest |= {
         "answers kept mail": signals.answers_kept_mail,
         "start": 1.0,
-        "other language": not signals.is_english,
-        "no sender": grown * is_bare,
+        "no sender, goods": goods * is_bare,
         "built in": signals.built_in,
         "built in, for spam": max(signals.built_in, 0),
-        "built in, no sender": signals.built_in * grown * is_bare,
+        "built in, no sender": signals.built_in * is_bare,
     }
     return wording, trust, rest
 
@@ -91,12 +85,12 @@ def slopes(signals: Signals, weights: Mapping[str, Terms]) -> Slopes:
     side = "trust for spam" if learned > 0 else "trust for good mail"
     trusted = (1 + math.tanh(_dot(trust, weights[side]) / 2)) / 2
     of_rest = weights["rest"]
-    built_in = sum(of_rest[name] * rest[name] for name in rest if name.startswith("built in"))
+    built_in = of_rest["built in"] + of_rest["built in, for spam"] * (signals.built_in > 0)
     return Slopes(
         _dot(rest, of_rest) + trusted * learned,
-        built_in / (signals.built_in or 1),
+        built_in + of_rest["built in, no sender"] * signals.is_bare,
         [trusted * each for each in weights["wording"].values()][: len(signals.learned)],
-        [of_rest["speaker"], of_rest["site"], of_rest["list"]],
+        [of_rest["speaker"], of_rest["site"]],
         of_rest["answers kept mail"],
     )
 

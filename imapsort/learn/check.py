@@ -120,7 +120,7 @@ def is_wrongly_junked(message: Message, opinion: Opinion) -> bool:
     """
     kinds, authenticity = opinion.kinds, message.authenticity
     is_plausible = authenticity is Authenticity.AUTHENTIC or (
-        kinds.is_personal and authenticity is Authenticity.UNKNOWN
+        kinds.is_personal and authenticity is Authenticity.UNKNOWN and bool(message.sender)
     )
     return is_plausible and not kinds.may_be_mailing and opinion.built_in < _WRONGLY_JUNKED_BELOW
 

@@ -66,9 +66,7 @@ class NaiveBayes:
             return Thresholds(math.inf, math.inf)
         return Thresholds(0.0, math.log(caution.ham_per_mistake))
 
-    def learn(
-        self, message: Message, label: Label, *, verdict: bool = False, warily: bool = False
-    ) -> None:
+    def learn(self, message: Message, label: Label, *, verdict: bool = False) -> None:
         found, tally = self._words(message), self._tallies[label]
         tally.messages += 1
         tally.words += found.total()

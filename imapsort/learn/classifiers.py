@@ -14,7 +14,7 @@ NAMES = ("default", "multinomial", "laplace", "spamicity")
 # Raise this when features or learning change: stored models are then rebuilt from the ledger.
 RECIPE_VERSION = 5
 # The checksum of the built-in knowledge, written here by the script that fits it.
-PRIOR_VERSION = "aaaf4817"
+PRIOR_VERSION = "b9a535f0"
 
 T = TypeVar("T")
 
@@ -143,10 +143,7 @@ class Classifier(Protocol):
 
     def thresholds(self, caution: Caution) -> Thresholds: ...
 
-    def learn(
-        self, message: Message, label: Label, *, verdict: bool = False, warily: bool = False
-    ) -> None:
-        """`warily`: the label may well be wrong, so it should change little but mail like it."""
+    def learn(self, message: Message, label: Label, *, verdict: bool = False) -> None: ...
 
     def revise(self, message: Message, label: Label) -> None:
         """Go over a message that was learned, in the light of all that has been learned since."""

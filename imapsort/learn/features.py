@@ -4,7 +4,8 @@ import functools
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ GRAM_SIZE = 5
 
 # Each kind of feature has its own stretch of one table. Words come alone and in pairs; grams are
 # runs of bytes, which survive odd spelling.
-GRAMS, WORDS, HEADER_WORDS, HEADER_GRAMS = range(4)
+WORDS, HEADER_WORDS, HEADER_GRAMS = range(1, 4)  # after the text's grams
 _BITS = (17, 19, 16, 16)
 EDGES = np.cumsum([0, *(1 << bits for bits in _BITS)])
 SIZE = int(EDGES[-1])
@@ -58,99 +59,58 @@ class Features:
         text = f"{subject} {plain(message.text[:WORD_CHARS])}".replace(" >", "")
         fields = [*headers, ("link", " ".join(message.links)), ("subject", subject), ("text", text)]
         self._pieces = [spaced(value).lower().encode(errors="replace") for _, value in fields]
-        self._text = text.encode(errors="replace")[:GRAM_BYTES]
         self._names = [name for name, _ in fields]
         words, self._starts = _word_hashes(self._pieces, self._names)
-        self._lines = [
-            f"{name}: {value}\n".encode(errors="replace") for name, value in [*headers, fields[-2]]
-        ]
+        lines = "".join(f"{name}: {value}\n" for name, value in headers).encode(errors="replace")
+        self._before_subject = max(len(lines) - GRAM_SIZE + 1, 0)
         hashes = (
-            _gram_hashes(self._text),
+            _gram_hashes(text.encode(errors="replace")[:GRAM_BYTES]),
             words[self._starts[-2] :].ravel(),
             words[: self._starts[-2]].ravel(),
-            _gram_hashes(b"".join(self._lines)),
+            _gram_hashes(lines + f"subject: {subject}\n".encode(errors="replace")),
         )
         # For each kind of feature, a bucket for each occurrence.
         self._found = [
-            (each >> (64 - bits)).astype(np.int32) + int(edge)
+            (each >> np.uint64(64 - bits)).view(np.intp) + edge
             for each, bits, edge in zip(hashes, _BITS, EDGES, strict=False)
         ]
-        self.words: Buckets = self._found[WORDS][::2].astype(np.intp)  # the text's, in its order
-
-    @functools.cached_property
-    def language(self) -> int:
-        """The language that most of its everyday words are of."""
+        self.whole = _distinct(self._found)  # the distinct buckets, in order
+        self.words = self._found[WORDS][::2]  # the text's, in its order
+        self._languages = everyday_words().take(self.words - EDGES[WORDS])
         votes = np.bincount(self._languages, minlength=ENGLISH + 1)
-        votes[0], votes[ENGLISH] = 0, votes[ENGLISH] + 1  # a word or two decides nothing
-        return int(votes.argmax())
+        votes[ENGLISH] += 1  # so that a word or two decide nothing
+        self.language = int(votes[1:].argmax()) + 1
 
-    @functools.cached_property
-    def whole(self) -> Buckets:
-        """The distinct buckets, in order."""
-        return _distinct(self._found)
-
-    @functools.cached_property
     def neutral(self) -> Buckets:
-        """Those of them that do not give the language away: of headers, links and rare words."""
+        """The buckets that do not give the language away: of headers, links and rare words."""
         header_words = self._found[HEADER_WORDS][: 2 * self._starts[-3]]
-        header_grams = self._found[HEADER_GRAMS][: -len(self._lines[-1])]
-        return _distinct(
-            [self._found[WORDS][::2][self._languages == 0], header_words, header_grams]
-        )
+        header_grams = self._found[HEADER_GRAMS][: self._before_subject]
+        return _distinct([self.words[self._languages == 0], header_words, header_grams])
 
-    def telling_words(self, shares: Shares) -> list[str]:
-        """Up to three words whose features, alone and in pairs, have the greatest shares."""
+    def telling_words(self, shares: Shares, *, for_spam: bool) -> Iterator[tuple[str, float]]:
+        """The words, the most telling first, each with its share and half of its pairs'."""
         found = shares[self.whole.searchsorted(self._found[WORDS])]
         weights = found[::2] + found[1::2] / 2
         weights[:-1] += found[3::2] / 2
-        text, words = self._pieces[-1], dict[str, None]()
+        telling, text, seen = weights if for_spam else np.abs(weights), self._pieces[-1], set()
         starts, ends = _token_spans(text)
-        for place in np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)].tolist():
-            word = text[starts[place] : ends[place]].decode()
+        for at in np.argsort(-telling, kind="stable")[: np.count_nonzero(telling > 0)].tolist():
+            word = text[starts[at] : ends[at]].decode()
             if len(word) == 1 and not word.isascii():  # in scripts without spaces
-                word = text[starts[max(place - 1, 0)] : ends[place]].decode().replace(" ", "")
-            if word.isalpha() and len(word) < 20 and len(word.encode()) > 4:
-                words[word] = None
-            if len(words) == 3:
-                break
-        return list(words)
+                word = text[starts[max(at - 1, 0)] : ends[at]].decode().replace(" ", "")
+            if word.isalpha() and 3 < len(word.encode()) < 40 and word not in seen:
+                seen.add(word)
+                yield word, float(weights[at])
 
-    def credit(self, shares: Shares) -> tuple[dict[str, float], dict[str, float]]:
-        """The shares, handed to the words and to the headers that the features were made from.
-
-        A pair's share goes to its second word, and a gram's to the word at its middle.
-        """
-        text, middle = self._pieces[-1], GRAM_SIZE // 2
-        words = [text[start:end].decode() for start, end in zip(*_token_spans(text), strict=True)]
-        spelled = [
-            (
-                word.decode(errors="ignore").lower().strip(".,;:!?\"'()") or "punctuation",
-                len(word) + 1,
+    def by_header(self, shares: Shares) -> dict[str, float]:
+        """The shares of each header's words."""
+        places = self.whole.searchsorted(self._found[HEADER_WORDS])
+        found, totals = shares[places] / np.bincount(places)[places], defaultdict[str, float](float)
+        for name, (start, end) in zip(self._names, pairwise(self._starts[:-1]), strict=False):
+            totals[_SHOWN.get(name, f"{name.title()} line")] += float(
+                found[2 * start : 2 * end].sum()
             )
-            for word in self._text.split(b" ")
-        ]
-        lines = [(line.partition(b":")[0].decode(), len(line)) for line in self._lines]
-        fields = zip(self._names, (2 * np.diff(self._starts)).tolist(), strict=True)
-        owners = (
-            _repeated(spelled)[middle:],
-            _repeated((word, 2) for word in words),
-            _repeated(fields),
-            _repeated(lines)[middle:],
-        )
-        credited: tuple[defaultdict[str, float], ...] = (defaultdict(float), defaultdict(float))
-        for kind, (found, names) in enumerate(zip(self._found, owners, strict=True)):
-            places = self.whole.searchsorted(found)
-            for name, share in zip(
-                names, shares[places] / np.bincount(places)[places], strict=False
-            ):
-                credited[kind >= HEADER_WORDS][name] += float(share)
-        return credited[0], {
-            _SHOWN.get(name, f"{name.title()} line"): it for name, it in credited[1].items()
-        }
-
-    @functools.cached_property
-    def _languages(self) -> NDArray[np.uint8]:
-        return everyday_words().take(self.words - int(EDGES[WORDS]))
+        return totals
 
 
 @functools.cache
@@ -165,12 +125,8 @@ def parts(buckets: Buckets) -> list[slice]:
     return [slice(0, words), slice(words, headers), slice(headers, len(buckets))]
 
 
-def _repeated(runs: Iterable[tuple[str, int]]) -> list[str]:
-    return [name for name, length in runs for _ in range(length)]
-
-
-def _distinct(found: list[NDArray[np.int32]]) -> Buckets:
-    ordered = np.concatenate(found)
+def _distinct(found: list[Buckets]) -> Buckets:
+    ordered = np.concatenate(found, dtype=np.int32)
     ordered.sort()  # several times faster than np.unique at this size
     is_new = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])

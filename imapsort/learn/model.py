@@ -64,7 +64,7 @@ class Model:
         chosen = self._choose(new, self.classifier.assess, is_rebuild=False)
         for each in _in_learning_order(chosen.lessons):
             # A guess of good mail may be missed spam, and a pass seldom has spam to balance it.
-            self._learn(each, warily=(each.label, each.basis) == (Label.HAM, Basis.GUESS))
+            self._learn(each)
         return chosen.left_out
 
     def dump(self) -> bytes:
@@ -88,9 +88,9 @@ class Model:
                 memory.note_kept(each.key, speaker_key(each.message))
         return chosen
 
-    def _learn(self, example: Example, *, warily: bool = False) -> None:
+    def _learn(self, example: Example) -> None:
         is_verdict = example.basis is Basis.VERDICT
-        self.classifier.learn(example.message, example.label, verdict=is_verdict, warily=warily)
+        self.classifier.learn(example.message, example.label, verdict=is_verdict)
         self._memory.note_learned(example)
 
 

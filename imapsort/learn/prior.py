@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from imapsort.learn import lists
-from imapsort.learn.features import SIZE, Buckets, parts
+from imapsort.learn.features import ENGLISH, SIZE, Buckets, parts
+from imapsort.mail.message import Message
 
 TABLES_FILE, WEIGHTS_FILE = "prior.bin", "weights.json"
+SORTS = ("English", "other languages", "no sender")
 
 Values = NDArray[np.float32]
 
@@ -63,10 +65,12 @@ class Weights(NamedTuple):
     """What turns all that is seen of a message into log odds of spam."""
 
     facts: dict[str, float]  # by name
-    # The intercept, and then a weight for each part of the built-in wording.
-    english: list[float]
-    other_languages: list[float]
+    # For each sort of mail the intercept, and then a weight for each part of the built-in wording.
+    wording: dict[str, list[float]]
     calibration: dict[str, dict[str, float]]  # for each term in calibration.py
+
+    def of_wording(self, message: Message, language: int) -> list[float]:
+        return self.wording[sort_of(message, language)]
 
     def dump(self) -> bytes:
         return f"{json.dumps(self._asdict(), indent=1)}\n".encode()
@@ -75,6 +79,10 @@ class Weights(NamedTuple):
 class Prior(NamedTuple):
     tables: Tables
     weights: Weights
+
+
+def sort_of(message: Message, language: int) -> str:
+    return SORTS[language != ENGLISH] if message.sender else SORTS[-1]
 
 
 @functools.cache

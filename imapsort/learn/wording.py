@@ -16,7 +16,6 @@ _LEARNING_RATE = 3.0
 _MARGIN = 2.0  # being right by less counts as an error
 _HEAD_START = 0.3  # the share of the built-in score that each regression starts from
 _USUAL_STRANGE_SHARE = 0.1
-_TELLING = 0.3  # the log ratio from which a word is on the side of spam
 _EPSILON = 1e-4
 _ROBINSON_STRENGTH = 0.075
 _BAYES_SHRINKAGE = 70.0  # what the squared log ratios must add up to for half a vote
@@ -27,7 +26,6 @@ class Inputs(NamedTuple):
     parts: list[slice]
     values: Values  # of unit length in each part
     votes: Values  # Bayes's, for the words of the text and of the headers
-    spam_share: float  # of the text's words, those that Bayes has on the side of spam
     offsets: list[float]  # the built-in score of each part
 
     @property
@@ -67,15 +65,13 @@ class Wording:
         ratios = self._log_ratios(buckets[: buckets.searchsorted(EDGES[HEADER_GRAMS])])
         values = np.ones(len(buckets), np.float32)
         values[: len(ratios)] += np.abs(ratios)
-        for part in found:
-            values[part] /= math.sqrt(_dot(values[part], values[part]) + 1)
+        for each in (values[part] for part in found):
+            each /= math.sqrt(_dot(each, each) + 1)
         of_words = ratios[found[1].start :]
         votes = (
             of_words * np.abs(of_words) / np.float32(_dot(of_words, of_words) + _BAYES_SHRINKAGE)
         )
-        in_text = ratios[found[1]]
-        spam_share = int(np.count_nonzero(in_text > _TELLING)) / (len(in_text) + 20)
-        return Inputs(buckets, found, values, votes, spam_share, offsets)
+        return Inputs(buckets, found, values, votes, offsets)
 
     def scores(self, inputs: Inputs) -> list[float]:
         """What each regression adds to its offset, and then Bayes's vote, from -1 to 1."""

@@ -155,7 +155,7 @@ def _is_credible(case: Case) -> bool:
     if authenticity is Authenticity.FORGED or opinion.built_in >= 0:
         return False
     is_real = authenticity is Authenticity.AUTHENTIC or case.assessment.kept > 0
-    is_notice = opinion.kinds.likeliest is Kind.NOTICE
+    is_notice = opinion.kinds.likeliest is Kind.NOTICE and bool(case.record.sender)
     return is_notice or (is_real and not opinion.kinds.is_surely_mailing)
 
 

@@ -4,6 +4,7 @@ import email.policy
 import pytest
 
 from imapsort.rules.decide import ENDED
+from tests.engine.every_move import mailing
 from tests.support.mail import ham, spam
 from tests.support.mailbox import SEEN
 from tests.support.proxy import CutError, is_tagged, refusing
@@ -110,9 +111,6 @@ def test_a_change_of_mode_puts_no_message_where_it_is_not(mailbox, sorter, modes
 
 
 def test_mailings_that_the_user_ended_are_no_close_calls(mailbox, sorter):
-    def mailing():
-        return ham(sender="hi@shop.example", on_top="List-Unsubscribe: <mailto:u@shop.example>")
-
     mailbox.deliver_all([mailing() for _ in range(20)], flags=[SEEN])
     first_two = mailbox.deliver_all([mailing(), mailing()])
     sorter.run()

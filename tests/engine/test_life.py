@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks.life.catalogue import EVENTS
 from imapsort.engine import rebuilds, trainer
-from imapsort.learn.ensemble import Ensemble
 from imapsort.learn.exam import Exam
+from imapsort.learn.prior import Weights
 from imapsort.mail.reader import read
 from imapsort.rules.decide import ENDED
 from imapsort.rules.facts import By, Facts, Place, Step
@@ -286,7 +286,7 @@ def test_undoing_a_span_of_spam_teaches_nothing_of_its_close_calls(mailbox, sort
 def test_undoing_a_span_of_wrongly_junked_good_mail_teaches(mailbox, sorter, monkeypatch):
     letters = mailbox.deliver_all(varied(ham, "work", 25))
     with monkeypatch.context() as fault:
-        fault.setattr(Ensemble, "_built_in", lambda *_: 99.0)
+        fault.setattr(Weights, "of_wording", lambda *_: [99.0, 0, 0, 0])
         sorter.run()
     mailbox.delete(letters.pop(), "Junk")
 
@@ -313,7 +313,7 @@ def test_a_model_that_fails_its_exam_is_not_used(mailbox, sorter, monkeypatch):
     probe = spam()
     before = sorter.score(probe)
     with monkeypatch.context() as fault:
-        fault.setattr(Ensemble, "_built_in", lambda *_: 99.0)
+        fault.setattr(Weights, "of_wording", lambda *_: [99.0, 0, 0, 0])
         sorter("retrain")
     status = sorter("status")
 
@@ -354,7 +354,7 @@ def test_junking_many_regular_senders_stops_the_moves(mailbox, sorter, monkeypat
     mailbox.deliver_all([ham(sender=each) for each in regulars * 2], flags=[SEEN])
     sorter.run()
     with monkeypatch.context() as fault:
-        fault.setattr(Ensemble, "_built_in", lambda *_: 99.0)
+        fault.setattr(Weights, "of_wording", lambda *_: [99.0, 0, 0, 0])
         folders = folders_after_a_pass(mailbox, sorter, [ham(sender=each) for each in regulars])
     status = sorter("status")
 

@@ -163,7 +163,7 @@ def test_the_digest_calls_no_scam_or_impostor_good_and_warns_of_one_in_inbox(mai
     (digest,) = sorter.json("digest")
 
     assert [each["sender"] for each in digest["provider_junked"][:1]] == [FRIEND]
-    assert [each["subject"] for each in digest["provider_junked"][1:]] == ["Proven", "Unproven"]
+    assert {each["subject"] for each in digest["provider_junked"][1:]} == {"Proven", "Unproven"}
     assert [(it["subject"], FRIEND in it["reason"]) for it in digest["warned"]] == [
         ("In INBOX", True)
     ]

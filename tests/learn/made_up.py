@@ -37,7 +37,8 @@ def sentence(chance, topic=_COMMON, length=60):
 
 
 def message(subject, text, sender="ann@home.example", authenticity=Authenticity.UNKNOWN, **headers):
-    named = {"from": sender, "subject": subject} | headers
+    name = "Kim Lee " * sender.endswith(".top")  # one more sign of spam, though not a sure one
+    named = {"from": f"{name}<{sender}>" if name else sender, "subject": subject} | headers
     lines = tuple((name.replace("_", "-"), value) for name, value in named.items())
     return Message(headers=lines, text=text, sender=sender, authenticity=authenticity)
 

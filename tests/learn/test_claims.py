@@ -6,7 +6,7 @@ import pytest
 
 from imapsort.learn.classifiers import Caution, Label, Recipe, Ties, create
 from tests.learn.test_classifier import message, trained
-from tests.support.mail import spam
+from tests.support.mail import authentication, spam
 
 CASES = Path(__file__).with_name("cases")
 LIMITS = create(Recipe()).thresholds(Caution.BALANCED)
@@ -81,3 +81,14 @@ def test_one_tenants_spam_is_not_held_against_another():
     model.learn(firm._replace(sender="office@scam.onmicrosoft.com"), Label.SPAM)
 
     assert not [row for row in model.evidence(firm) if "has come from" in row.text]
+
+
+def test_one_entry_in_a_list_does_not_junk_alone():
+    text = "Your account has a new statement. Please verify your details to avoid a fee."
+    head = f"{authentication('pass')}\nFrom: Capital One <alerts@capitaloneemail.com>\n"
+    alone, with_more = (
+        message(f"{head}Subject: {subject}\n\n{text}".encode())
+        for subject in ("Your statement", "YOUR NEW STATEMENT")
+    )
+
+    assert create(Recipe()).score(alone) < LIMITS.junk < create(Recipe()).score(with_more)

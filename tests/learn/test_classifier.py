@@ -152,7 +152,7 @@ def test_scripts_without_spaces_are_split_into_words():
     )
     weights = {each.text: each.weight for each in model.evidence(Message(text="项目发票"))}
 
-    assert weights["票"] > 0 > weights["目"]
+    assert weights["发票"] > 0 > weights["项目"]
 
 
 def test_misranked_pairs_count_ties_as_half():

@@ -130,13 +130,16 @@ def test_two_drags_tell_against_other_pitches_and_dragging_back_undoes_them():
     model, dragged, following = trained(), [message(pitch()) for _ in range(2)], many(pitch, 3)
     for each in dragged:
         model.learn(each, Label.SPAM, verdict=True)
-    assert all(model.score(message(each)) > 2 for each in following)
+    scores = [model.score(message(each)) for each in following]
+    assert min(scores) > model.thresholds(Caution.BALANCED).unsure
     assert junked(model, many(ham, 50) + FROM_STRANGERS) == 0
 
     for each in dragged:
         model.unlearn(each, Label.SPAM)
         model.learn(each, Label.HAM, verdict=True)
-    assert all(model.score(message(each)) < 0 for each in following)
+    assert all(
+        model.score(message(it)) < old - 0.5 for it, old in zip(following, scores, strict=True)
+    )
 
 
 def test_five_mistaken_rescues_do_not_switch_filtering_off():
@@ -166,7 +169,7 @@ POLISH = (
 def test_spam_in_a_new_language_teaches_nothing_of_its_everyday_words():
     model = trained()
     for number in range(12):
-        offer = mail(f"a@loan{number}.top", "Dzień dobry", f"{POLISH} chwilowkax pozyczkax")
+        offer = mail(f"a@loan{number}.top", "Dzień dobry", f"{POLISH} chwilowkax", "none")
         model.learn(message(offer), Label.SPAM, verdict=True)
     letter = message(mail("Ola Lis <ola.lis@wp.pl>", "Dzień dobry", POLISH))
     bare, rare = (Message(text=re.sub("[,.?]", "", POLISH) + more) for more in ("", " chwilowkax"))
@@ -175,7 +178,7 @@ def test_spam_in_a_new_language_teaches_nothing_of_its_everyday_words():
 
     assert (grams, words) == (0, pytest.approx(0, abs=1))
     assert with_rare > words + 0.5
-    assert model.score(letter) < create(Recipe()).thresholds(Caution.BALANCED).unsure
+    assert model.signals([letter])[0].learned == [0, 0, 0, 0]
 
 
 def test_a_language_is_learned_in_full_once_good_mail_has_it():

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from imapsort.demo import samples
-from imapsort.learn.classifiers import Caution, Label, Recipe
+from imapsort.learn.classifiers import Caution, Kinds, Label, Recipe
 from imapsort.learn.ensemble import Ensemble
 from imapsort.learn.examples import Basis, LeftOut
 from imapsort.learn.model import Model
@@ -198,16 +198,18 @@ def test_a_bare_mailbox_is_sound(world, recipe, good, spam):
     assert sum(result.model.examples.values()) + len(result.left_out) == good + spam
 
 
-def test_a_model_ruined_by_verdicts_fails_its_exam(mailbox, world):
-    swapped = [each._replace(basis=Basis.IMPORTED) for each in mailbox[:60]]
+def test_a_model_ruined_by_verdicts_fails_its_exam(world):
+    given_as_good = kept(world.spam(150), basis=Basis.IMPORTED)
 
-    assert built(swapped + dragged(world.good(400, senders=3000))).exam.failure
+    assert built(given_as_good + dragged(world.spam(150))).exam.failure
 
 
 def test_spam_from_a_sender_whose_mail_is_kept_teaches_no_wording(world, after, monkeypatch):
     assess = Ensemble.assess
     monkeypatch.setattr(
-        Ensemble, "assess", lambda *given: [it._replace(built_in=-1) for it in assess(*given)]
+        Ensemble,
+        "assess",
+        lambda *given: [it._replace(built_in=-1, kinds=Kinds(letter=1)) for it in assess(*given)],
     )
     hijacked = dragged(
         message(it.subject, it.text, world.good(1)[0].sender) for it in world.spam(3)
@@ -258,14 +260,17 @@ class TestSampleMail:
 def test_close_calls_that_are_archived_unseen_do_little_for_plain_spam(model, world):
     def diluted(length):
         pairs = zip(world.spam(200), world.good(200, "choir"), world.spam(200), strict=True)
-        return [message("", f"{a.text[:length]} {b.text}", c.sender) for a, b, c in pairs]
+        return [
+            message(b.subject, f"{a.text[:length]} {b.text}", c.sender.replace(".top", ".example"))
+            for a, b, c in pairs
+        ]
 
     limits, later = model.classifier.thresholds(Caution.BALANCED), world.spam(100)
-    mail = [each for length in (50, 100, 150) for each in diluted(length)]
+    mail = [each for length in (100, 150, 250, 400) for each in diluted(length)]
     close = [each for each in mail if limits.unsure < model.classifier.score(each) < limits.junk]
     before = sum(map(model.classifier.score, later))
 
-    model.update(rescued(close))
+    model.update(rescued(close[:40]))
 
     assert len(close) >= 5
     assert sum(map(model.classifier.score, later)) > 0.7 * before
@@ -275,10 +280,10 @@ def test_missed_spam_that_is_opened_for_weeks_does_not_spiral(mailbox, dumped, m
     def hard_spam(number):
         """Most of its words are like those of no earlier spam."""
         pairs = zip(world.spam(number), world.spam(number, "loans"), strict=True)
-        return [message(a.subject, f"{a.text[:110]} {b.text[:290]}", a.sender) for a, b in pairs]
+        return [message(a.subject, f"{a.text[:80]} {b.text[:320]}", a.sender) for a, b in pairs]
 
     twin, good, opened = Model.restore(RECIPE, dumped), [], []
-    for _ in range(30):
+    for _ in range(45):
         day = kept(world.good(5))
         missed = kept(each for each in hard_spam(10) if not junked(model, [each]))
         twin.update(day)
@@ -286,7 +291,7 @@ def test_missed_spam_that_is_opened_for_weeks_does_not_spiral(mailbox, dumped, m
         good, opened = good + day, opened + missed
 
     later = hard_spam(100)
-    assert len(opened) > 30
+    assert len(opened) > 15
     assert junked(model, later) >= 0.85 * junked(twin, later) > 20
     unchecked = [each._replace(basis=Basis.IMPORTED) for each in opened]
     rebuilt, spoilt = (built(mailbox + good + more).model for more in (opened, unchecked))

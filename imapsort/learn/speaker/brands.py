@@ -25,7 +25,7 @@ class Brand(NamedTuple):
         return "*" in self.sites.entries
 
 
-def name_words(text: str) -> list[str]:
+def domain_words(text: str) -> list[str]:
     """In lower case and without accents, as a domain would spell them."""
     text = text if text.isascii() else unaccented(plain(text.replace("™", "")))
     return _WORD.findall(text.casefold().replace("'", ""))
@@ -41,7 +41,7 @@ def _read_brands() -> Iterator[tuple[str, Brand]]:
         names, _, owned = line.partition(": ")
         sites = lists.Sites(frozenset(owned.split()))
         for name in names.split(", "):
-            brand, words = Brand(name.lstrip("~"), sites, name.startswith("~")), name_words(name)
+            brand, words = Brand(name.lstrip("~"), sites, name.startswith("~")), domain_words(name)
             yield " ".join(words), brand
             yield "".join(words), brand
 
@@ -90,7 +90,7 @@ def disguised(text: str) -> Brand | None:
     A word that is written in the ordinary way may be a name, as Antal is. It counts only if it is
     long, and nothing but a desk's words goes with it.
     """
-    words = name_words(text)
+    words = domain_words(text)
     for word in words:
         if word not in _BRANDS and (brand := _SHAPES.get(_shape(word))):
             is_alone = lists.SERVICE_WORDS.issuperset(set(words) - {word})

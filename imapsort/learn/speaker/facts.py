@@ -36,25 +36,20 @@ class Fact(enum.Enum):
     WELL_KNOWN = Topic.SITE, -4.0, "really from {}, which is well known"
     SERVICE = Topic.SITE, -2.0, "really sent through {}, which carries anyone's text"
     OFFICIAL = Topic.SITE, -2.0, "really from an authority, {}"
-    SEEMS_WELL_KNOWN = Topic.SITE, -0.5, "from {}, which is well known"
     ALIAS = Topic.SITE, -1.0, "forwarded by a service that hides your address"
     MAILING_HOST = Topic.SITE, -1.0, "sent from a firm's own mailing host"
     SENT_BY_MAILER = Topic.SITE, -0.7, "sent through an established mailing service"
-    AUTHENTIC = Topic.SITE, -0.5, "really from {}"
 
     NAME_IN_DOMAIN = Topic.OWN_NAME, -1.5, "the sender's name matches its domain"
-    NAME_IN_ADDRESS = Topic.OWN_NAME, -0.5, "a personal address that matches the name"
 
     NAMED_THROUGHOUT = Topic.OWN_TEXT, -1.5, "the sender's own name runs through the text"
     SIGNED_AS_DOMAIN = Topic.OWN_TEXT, -1.0, "the text names the sender's own domain"
 
     LINKS_TO_SEVERAL_HOSTS = Topic.OWN_LINKS, -1.0, "links to several parts of the sender's site"
-    LINKS_HOME = Topic.OWN_LINKS, -0.5, "links lead to the sender's own site"
-    LINKS_BY_MAILER = Topic.OWN_LINKS, -0.5, "links kept by an established mailing service"
+    LINKS_HOME = Topic.OWN_LINKS, -0.5, "links lead to the sender's site or mailing service"
 
     DELIVERY_REPORT = Topic.MACHINE, -2.5, "a mail server's delivery report"
     FORM = Topic.MACHINE, -0.5, "filled in on a web form"
-    AUTOMATIC = Topic.MACHINE, -0.5, "marked as an automatic notice"
 
     FORGED = Topic.FORGERY, 2.0, "a forged sender's address"
 
@@ -62,16 +57,11 @@ class Fact(enum.Enum):
     YOUR_DOMAIN_AS_NAME = Topic.FALSE_NAME, 2.5, "your domain's name on a stranger's address"
     BORROWED_NAME = Topic.FALSE_NAME, 2.0, "the name {} on a stranger's domain"
     LOOKALIKE_DOMAIN = Topic.FALSE_NAME, 1.5, "a domain that imitates {}"
-    SIGNED_AS_BRAND = Topic.FALSE_NAME, 1.5, "signed as {}, but from a stranger"
     BRAND_IN_NAME = Topic.FALSE_NAME, 1.5, "{} in the name of an unrelated sender"
-    ADDRESS_AS_NAME = Topic.FALSE_NAME, 1.5, "another address given as the sender's name"
     DESK_AT_OPEN_PROVIDER = Topic.FALSE_NAME, 1.5, "a service's name on a free mail account"
-    LOOKALIKE_LINK = Topic.FALSE_NAME, 1.0, "a link that imitates {}"
     DESK_ELSEWHERE = Topic.FALSE_NAME, 1.0, "a service's name on an unrelated domain"
     BRAND_IN_SUBJECT = Topic.FALSE_NAME, 1.0, "about {}, but from a stranger"
     UNRELATED_NAME = Topic.FALSE_NAME, 1.0, "a name that has nothing to do with the address"
-    NEVER_NAMES_DOMAIN = Topic.FALSE_NAME, 0.5, "the text never names the sender's domain"
-    SENT_FOR_ANOTHER = Topic.FALSE_NAME, 0.5, "sent by {} for someone else"
 
     NO_DOMAIN = Topic.ADDRESS, 1.5, "no proper sender's address"
     ABUSED_ENDING = Topic.ADDRESS, 1.5, "from {}, with an ending that spammers favour"
@@ -84,7 +74,6 @@ class Fact(enum.Enum):
 
     REPLY_TO_OPEN_PROVIDER = Topic.REPLIES, 2.0, "replies go to someone else's free mail account"
     OPEN_PROVIDER_IN_TEXT = Topic.REPLIES, 1.0, "asks for answers at a free mail account"
-    REPLY_ELSEWHERE = Topic.REPLIES, 0.3, "replies go to another domain"
 
     OWN_LIST = Topic.AUDIENCE, 2.0, "sent to a list of the sender's own, {}"
     FOLLOW_UP = Topic.AUDIENCE, 1.5, "a reply to nothing but the sender's own mail"
@@ -96,38 +85,36 @@ class Fact(enum.Enum):
     DECORATED_NAME = Topic.STYLE, 1.0, "odd marks in the sender's name"
     SHOUTING = Topic.STYLE, 0.7, "a subject in capitals"
     NO_SUBJECT = Topic.STYLE, 0.7, "no subject"
-    CODED_SUBJECT = Topic.STYLE, 0.5, "random letters or odd marks in the subject"
-    URGENT = Topic.STYLE, 0.5, "marked as urgent"
 
     HOSTED_LINK = Topic.LINKS, 1.5, "a link to a free hosting account"
     ABUSED_LINK = Topic.LINKS, 1.5, "a link to {}, with an ending that spammers favour"
     SHORTENED_LINK = Topic.LINKS, 1.5, "a link hidden behind {}"
-    NUMERIC_LINK = Topic.LINKS, 1.0, "a link to a bare network address"
     FALSE_LINK = Topic.LINKS, 1.0, "a link that shows one site and leads to another"
     ONE_PLACE = Topic.LINKS, 1.0, "every link leads to {}, which is not the sender's"
     LINKS_ELSEWHERE = Topic.LINKS, 0.5, "links lead only to unrelated sites"
 
     RISKY_ATTACHMENT = Topic.BUILD, 2.0, "an attachment that can run or show a page"
     HIDDEN_TEXT = Topic.BUILD, 1.5, "more text hidden than shown"
-    HARDLY_ANY_TEXT = Topic.BUILD, 0.7, "pictures or links, and hardly any text"
 
     __hash__ = object.__hash__
 
 
 AGREEMENTS = frozenset({Topic.SITE, Topic.OWN_NAME, Topic.OWN_TEXT, Topic.OWN_LINKS})
-# Natural when a service writes for a firm, from its own domain and with its own links.
-OF_A_SERVICE = frozenset(
-    {Fact.UNRELATED_NAME, Fact.NEVER_NAMES_DOMAIN, Fact.REPLY_TO_OPEN_PROVIDER, Fact.FALSE_LINK}
-)
+# Natural when a service or a web form writes for someone else.
+OF_A_GO_BETWEEN = {Fact.UNRELATED_NAME, Fact.NUMBERED_ADDRESS, Fact.REPLY_TO_OPEN_PROVIDER}
+OF_A_GO_BETWEEN |= {Fact.FALSE_LINK, Fact.ONE_PLACE, Fact.LINKS_ELSEWHERE}
+# Each rests on one entry in a list, which may be wrong or incomplete.
+FROM_LISTS = {Fact.BORROWED_NAME, Fact.LOOKALIKE_DOMAIN, Fact.BRAND_IN_NAME, Fact.BRAND_IN_SUBJECT}
+FROM_LISTS |= {Fact.ABUSED_ENDING, Fact.HOSTED_SENDER}
 
-Facts = dict[Fact, str]  # each with the brand or site that it is about
+SpeakerFacts = dict[Fact, str]  # each with the brand or site that it is about
 # Facts that might hold, each with a true value if it does. Text is what the fact is about.
-Findings = Iterable[tuple[Fact, object]]
+Candidates = Iterable[tuple[Fact, object]]
 
 _RANKS = {fact: rank for rank, fact in enumerate(Fact)}
 
 
-def holding(*findings: Findings) -> Facts:
+def holding(*findings: Candidates) -> SpeakerFacts:
     return {
         fact: value if isinstance(value, str) else ""
         for found in findings
@@ -136,7 +123,7 @@ def holding(*findings: Findings) -> Facts:
     }
 
 
-def counted(facts: Facts) -> Facts:
+def counted(facts: SpeakerFacts) -> SpeakerFacts:
     """The first fact on each topic."""
     firsts: dict[Topic, Fact] = {}
     for fact in sorted(facts, key=_RANKS.__getitem__):

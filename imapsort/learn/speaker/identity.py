@@ -13,7 +13,7 @@ import re
 from typing import NamedTuple
 
 from imapsort.learn import lists
-from imapsort.learn.speaker.places import place
+from imapsort.learn.speaker.places import host_named
 from imapsort.learn.spelling import plain, unaccented
 from imapsort.mail.address import canonical
 from imapsort.mail.decoding import addresses
@@ -47,7 +47,7 @@ class Speaker(NamedTuple):
 def speaker_of(message: Message) -> Speaker:
     """Who speaks, going by the message alone. A party is whom a shared address speaks for."""
     sender, name = message.sender, message.display_name
-    address, home = canonical(sender), place(sender.rpartition("@")[2])
+    address, home = canonical(sender), host_named(sender.rpartition("@")[2])
     if not sender or home.is_open:
         return Speaker(address, "", is_carried=False)
     words, reply = name_words(name), reply_elsewhere(message)
@@ -82,7 +82,7 @@ def speaker_of(message: Message) -> Speaker:
 @functools.lru_cache(4096)
 def own_site(address: str) -> str:
     """The domain that only the address's owner can write from, or "" if strangers share it."""
-    home = place(address.rpartition("@")[2])
+    home = host_named(address.rpartition("@")[2])
     is_platform = any(home.site in each for each in (lists.MAILERS, lists.ALIAS_SERVICES))
     if home.is_open or is_platform or _ALIAS.search(address):
         return ""
@@ -96,7 +96,7 @@ def reply_elsewhere(message: Message) -> str:
     reply = next(iter(addresses(message.header("reply-to"))), "")
     if not reply or canonical(reply) == canonical(message.sender):
         return ""
-    home, other = (place(each.rpartition("@")[2]) for each in (message.sender, reply))
+    home, other = (host_named(each.rpartition("@")[2]) for each in (message.sender, reply))
     is_own = not home.is_open and (other.site == home.site or _has_name(home.name, [reply]))
     recipients = " ".join(map(message.header, ("list-post", "to", "cc"))).lower()
     is_list = reply in recipients and bool(message.list_id or message.header("list-post"))
@@ -159,5 +159,5 @@ def _numbered(address: str, message: Message) -> str:
     if message.authenticity is not Authenticity.AUTHENTIC or _ALIAS.search(address):
         return address
     host = message.sender.rpartition("@")[2]
-    ending = canonical(host if place(host).is_hosted else place(host).site)
+    ending = canonical(host if host_named(host).is_hosted else host_named(host).site)
     return _SERIAL.sub("#", address.removesuffix(ending)) + ending

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from imapsort.learn import lists
 from imapsort.learn.speaker.identity import is_named_in, name_words, own_site, speaker_of
-from imapsort.learn.speaker.places import place
+from imapsort.learn.speaker.places import host_named
 from imapsort.mail.address import canonical, from_punycode
 from imapsort.mail.decoding import addresses
 from imapsort.mail.message import Authenticity, Message
@@ -63,7 +63,7 @@ def site_cues(address: str) -> list[str]:
 def cues_of_similar_sites(address: str) -> list[str]:
     """Those under which a domain that this one may imitate is filed."""
     label = _shape(_label(address))
-    if not own_site(address) or place(_host(address)).is_known:
+    if not own_site(address) or host_named(_host(address)).is_known:
         return []
     return [cue for change in (-1, 0, 1) for cue in _less_thirds(label, len(label) + change)]
 
@@ -73,7 +73,7 @@ def by_name(message: Message, known: Person, *, is_answer: bool) -> Impostor | N
 
     `is_answer`: it answers the user's own mail.
     """
-    home, theirs = place(_host(message.sender)), place(_host(known.address))
+    home, theirs = host_named(_host(message.sender)), host_named(_host(known.address))
     if home.site == theirs.site and own_site(message.sender):
         return None
     labels = _label(message.sender), _label(known.address)
@@ -127,7 +127,7 @@ def is_post(message: Message) -> bool:
 
 def _is_relayed(message: Message, known: Person) -> bool:
     """Whether a list, a service or a forwarder seems to carry the name honestly."""
-    reply, home = diverted_to(message), place(_host(message.sender))
+    reply, home = diverted_to(message), host_named(_host(message.sender))
     if is_post(message) or canonical(reply) == canonical(known.address):
         return True
     if home.is_open or message.authenticity is Authenticity.FORGED:
@@ -172,7 +172,7 @@ def _host(address: str) -> str:
 
 @functools.lru_cache(4096)
 def _label(address: str) -> str:
-    return from_punycode(own_site(address) or place(_host(address)).site).partition(".")[0]
+    return from_punycode(own_site(address) or host_named(_host(address)).site).partition(".")[0]
 
 
 @functools.lru_cache(4096)

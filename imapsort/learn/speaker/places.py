@@ -26,7 +26,7 @@ class Host(NamedTuple):
 
 
 @functools.lru_cache(4096)
-def place(host: str) -> Host:
+def host_named(host: str) -> Host:
     owner = site(host) if _HOST.fullmatch(host) else ""
     label = owner.partition(".")[0]
     is_open, is_hosted = owner in lists.OPEN_PROVIDERS, f".{host}".endswith(lists.HOSTING)
@@ -45,14 +45,14 @@ def place(host: str) -> Host:
 
 
 def home_of(message: Message) -> Host:
-    return place(message.sender.partition("@")[2])
+    return host_named(message.sender.partition("@")[2])
 
 
 def _imitated(labels: str) -> str:
     if "xn--" in labels:
         with contextlib.suppress(UnicodeError):
             labels = labels.encode().decode("idna")
-    words = brands.name_words(labels) or [""]
+    words = brands.domain_words(labels) or [""]
     brand = brands.named(words) or brands.glued(words[-1])
     if brand and brand.has_branches:
         return ""

@@ -5,8 +5,8 @@ import re
 
 from imapsort.learn import lists
 from imapsort.learn.speaker import brands
-from imapsort.learn.speaker.facts import Fact, Facts, Findings, holding
-from imapsort.learn.speaker.places import HOST_OF_ADDRESS, Host, place
+from imapsort.learn.speaker.facts import Candidates, Fact, SpeakerFacts, holding
+from imapsort.learn.speaker.places import Host, host_named
 from imapsort.learn.spelling import is_disguised, is_random
 from imapsort.mail.message import Authenticity
 
@@ -23,33 +23,30 @@ _LONG_NUMBER = re.compile(r"\d{5}")
 
 
 @functools.lru_cache(4096)
-def of_sender(address: str, name: str, authenticity: Authenticity) -> Facts:
+def of_sender(address: str, name: str, authenticity: Authenticity) -> SpeakerFacts:
     local, _, host = address.partition("@")
-    home = place(host)
+    home = host_named(host)
     if authenticity is Authenticity.FORGED:
         return {Fact.FORGED: ""} | holding(_of_address(local, home), _of_name(name, local, home))
     is_authentic = authenticity is Authenticity.AUTHENTIC
     if is_authentic and (address in lists.SERVICES or home.site in lists.SERVICES):
         return {Fact.SERVICE: home.site}
     if home.is_known and brands.WELL_KNOWN.is_certain(home.site):
-        return {Fact.WELL_KNOWN if is_authentic else Fact.SEEMS_WELL_KNOWN: home.site}
-    if is_authentic and home.is_open and home.host not in lists.OPEN_PROVIDERS:
-        return {Fact.MAILING_HOST: ""}  # the provider's own, where it gives out no addresses
+        return {Fact.WELL_KNOWN: home.site} if is_authentic else {}
+    is_providers_own = home.is_open and home.host not in lists.OPEN_PROVIDERS
+    if is_providers_own and (is_authentic or home.name in name.lower()):
+        return holding([(Fact.MAILING_HOST, is_authentic)])  # it gives out no addresses there
     if home.site in lists.ALIAS_SERVICES or (is_authentic and _ALIAS.search(address)):
         return {Fact.ALIAS: ""}
+    is_mailing_host = home.host != home.site and not home.is_abused and _MAILING_HOST.match(host)
     vouched = [
-        (Fact.AUTHENTIC, is_authentic and not (home.is_hosted or home.is_open) and home.site),
-        (Fact.MAILING_HOST, is_authentic and _is_mailing_host(home)),
-        (Fact.OFFICIAL, is_authentic and _OFFICIAL.search(host) and home.site),
+        (Fact.MAILING_HOST, is_mailing_host),
+        (Fact.OFFICIAL, _OFFICIAL.search(host) and home.site),
     ]
-    return holding(vouched, _of_address(local, home), _of_name(name, local, home))
+    return holding(vouched * is_authentic, _of_address(local, home), _of_name(name, local, home))
 
 
-def _is_mailing_host(home: Host) -> bool:
-    return home.host != home.site and not home.is_abused and bool(_MAILING_HOST.match(home.host))
-
-
-def _of_address(local: str, home: Host) -> Findings:
+def _of_address(local: str, home: Host) -> Candidates:
     yield Fact.NO_DOMAIN, not home.site
     yield Fact.ABUSED_ENDING, home.is_abused and home.site
     yield Fact.HOSTED_SENDER, home.is_hosted
@@ -62,16 +59,13 @@ def _of_address(local: str, home: Host) -> Findings:
     yield Fact.NUMBERED_ADDRESS, _LONG_NUMBER.search(local) and not local.isdigit()
 
 
-def _of_name(name: str, local: str, home: Host) -> Findings:
+def _of_name(name: str, local: str, home: Host) -> Candidates:
     yield Fact.DISGUISED_LETTERS, is_disguised(name)
-    if given := HOST_OF_ADDRESS.search(name):
-        yield Fact.ADDRESS_AS_NAME, place(given[1].lower()).site != home.site and "via" not in name
-        return
-    if not (words := brands.name_words(name)):
+    if "@" in name or not (words := brands.domain_words(name)):
         return
     yield Fact.DECORATED_NAME, _DECORATION.search(name)
     is_desk = not lists.SERVICE_WORDS.isdisjoint(word for word in words if len(word) > 3)
-    in_address = _spells(words, "".join(brands.name_words(local)))
+    in_address = _spells(words, "".join(brands.domain_words(local)))
     in_domain = not home.is_open and _spells(words, home.name)
     if (brand := brands.claimed(words)) and home.site in brand.sites:
         yield Fact.NAME_IN_DOMAIN, not home.is_open
@@ -82,7 +76,6 @@ def _of_name(name: str, local: str, home: Host) -> Findings:
         )
     if home.is_open:
         yield Fact.DESK_AT_OPEN_PROVIDER, is_desk
-        yield Fact.NAME_IN_ADDRESS, in_address and not is_desk
     elif in_domain:
         yield Fact.NAME_IN_DOMAIN, not home.is_hosted
     elif not _spells(words, home.host):
@@ -90,7 +83,7 @@ def _of_name(name: str, local: str, home: Host) -> Findings:
         yield Fact.UNRELATED_NAME, not in_address and "".join(words).isascii()
 
 
-def _of_brand(name: str, words: list[str], home: Host, *, may_be_person: bool) -> Findings:
+def _of_brand(name: str, words: list[str], home: Host, *, may_be_person: bool) -> Candidates:
     if lookalike := brands.disguised(name):
         yield Fact.DISGUISED_BRAND, lookalike.name
     claimed = brands.claimed(words)
