@@ -9,7 +9,7 @@ from imapsort.rules.folders import Role
 from imapsort.rules.survey import Cursor, Survey
 
 
-class Past(NamedTuple):
+class FolderPast(NamedTuple):
     """What a folder with a new name may have been before."""
 
     news_from: float  # mail with a lower UID may have been there under the old name
@@ -23,7 +23,7 @@ def past_of_new_folder(
     uidvalidity: int,
     uidnext: int | None,
     size: int,
-) -> Past:
+) -> FolderPast:
     """Which of a new folder's mail the user put there: all, unless it is an old one renamed."""
     candidates = {
         name: old
@@ -37,8 +37,8 @@ def past_of_new_folder(
             # Where the ledger cannot follow the rename, our latest moves would look like drags.
             followed = old.role is Role.KEPT and name not in replaced
             held_spam = old.role in (Role.JUNK, Role.UNSURE)
-            return Past(old.next_uid if followed else math.inf, held_spam)
-    return Past(math.inf if candidates or not before else 1)
+            return FolderPast(old.next_uid if followed else math.inf, held_spam)
+    return FolderPast(math.inf if candidates or not before else 1)
 
 
 def renamed(survey: Survey) -> dict[str, str]:
