@@ -89,7 +89,8 @@ class Model:
         return chosen
 
     def _learn(self, example: Example) -> None:
-        is_verdict = example.basis is Basis.VERDICT
+        # A drag that only takes back an earlier one corrects nothing.
+        is_verdict = example.basis is Basis.VERDICT and example.guess is not example.label
         self.classifier.learn(example.message, example.label, verdict=is_verdict)
         self._memory.note_learned(example)
 
