@@ -32,9 +32,12 @@ class Comparison(NamedTuple):
     forecast: dict[str, Any]  # of `backtest --json`
     happened: offline.Tally
 
+    @property
+    def caught(self) -> float:
+        return self.happened["spam junked"] / self.happened["spam"]
+
     def error(self) -> float:
-        caught = self.happened["spam junked"] / self.happened["spam"]
-        return float(self.forecast["spam_caught_expected"] - caught)
+        return float(self.forecast["spam_caught_expected"] - self.caught)
 
     def covers(self, label: str, field: str) -> bool:
         low, high = self.forecast[field]
@@ -131,7 +134,9 @@ def main() -> None:
                 for stage, found in zip(STAGES, comparisons, strict=True):
                     row(f"{folder.name} from {place:.0%}{behind}, {stage}", *_cells(found))
                     results.setdefault(stage + behind, []).append(found)
-    heading("Forecast", "Bias", "Mean error", "Spam in range", "Good mail in range")
+    heading(
+        "Forecast", "Bias", "Mean error", "Of always 80%", "Spam in range", "Good mail in range"
+    )
     for title, group in results.items():
         errors = [100 * each.error() for each in group]
         covered = (
@@ -139,7 +144,8 @@ def main() -> None:
             for what in (("spam", "spam_caught_range"), ("ham", "ham_junked_range"))
         )
         bias, size = statistics.mean(errors), statistics.mean(map(abs, errors))
-        row(title, f"{bias:+.0f} points", f"{size:.0f} points", *covered)
+        constant = statistics.mean(100 * abs(0.8 - each.caught) for each in group)
+        row(title, f"{bias:+.0f} points", f"{size:.0f} points", f"{constant:.0f} points", *covered)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ _HARDER = 2.0
 # The odds of a catch grow about as the spam that it has met does, and it will soon meet so many.
 _SPAM_AHEAD = 50
 # A few spam say little: beside the test stands the usual catch, with the weight of so many.
-_USUAL_CATCH, USUAL_WEIGHT = 0.8, 20
+_USUAL_CATCH, USUAL_WEIGHT = 0.8, 5
 # In standard deviations: 80% and 90%. Junking good mail is the worse surprise.
 _SPAM_MARGIN, _GOOD_MAIL_MARGIN = 1.28, 1.645
 
