@@ -16,6 +16,8 @@ from imapsort.learn.classifiers import Caution, Thresholds
 # The probabilities of spam above which a message is a close call, and is junked.
 _LIMITS = {Caution.CAREFUL: (0.7, 0.99), Caution.BALANCED: (0.6, 0.95), Caution.EAGER: (0.4, 0.85)}
 FEW = 20  # examples, from which their number begins to matter
+# In a grown mailbox, the fitted odds understate spam among mail of a familiar kind and language.
+_BOLDER, _GROWN = 0.8, 500
 
 Terms = dict[str, float]
 
@@ -31,6 +33,7 @@ class Signals(NamedTuple):
     goods: int
     spams: int
     kind_is_familiar: float
+    language_is_familiar: bool
     is_authentic: bool
     is_bare: bool  # it has no sender, as is usual in this mailbox, so wording is all there is
 
@@ -86,12 +89,15 @@ def slopes(signals: Signals, weights: Mapping[str, Terms]) -> Slopes:
     trusted = (1 + math.tanh(_dot(trust, weights[side]) / 2)) / 2
     of_rest = weights["rest"]
     built_in = of_rest["built in"] + of_rest["built in, for spam"] * (signals.built_in > 0)
+    score = _dot(rest, of_rest) + trusted * learned
+    seen = min(signals.goods, 4 * signals.spams) ** 2 * signals.language_is_familiar
+    bold = 1 + _BOLDER * (score > 0) * signals.kind_is_familiar * seen / (seen + _GROWN**2)
     return Slopes(
-        _dot(rest, of_rest) + trusted * learned,
-        built_in + of_rest["built in, no sender"] * signals.is_bare,
-        [trusted * each for each in weights["wording"].values()][: len(signals.learned)],
-        [of_rest["speaker"], of_rest["site"]],
-        of_rest["answers kept mail"],
+        bold * score,
+        bold * (built_in + of_rest["built in, no sender"] * signals.is_bare),
+        [bold * trusted * each for each in weights["wording"].values()][: len(signals.learned)],
+        [bold * of_rest["speaker"], bold * of_rest["site"]],
+        bold * of_rest["answers kept mail"],
     )
 
 

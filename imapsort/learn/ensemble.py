@@ -196,8 +196,9 @@ class Ensemble:
 
     def _signals(self, case: _Case, built_in: float) -> Signals:
         past, features = case.past, case.features
+        knows_language = self._history.knows_language(features.language)
         # Only in English has the built-in knowledge enough good mail to call a word strange.
-        can_tell = case.inputs.buckets is features.whole and features.language == ENGLISH
+        can_tell = knows_language and features.language == ENGLISH
         return Signals(
             built_in,
             case.learned,
@@ -207,6 +208,7 @@ class Ensemble:
             self._wording.goods,
             self._wording.spams,
             past.kind_is_familiar,
+            knows_language,
             case.message.authenticity is Authenticity.AUTHENTIC,
             past.is_bare,
         )
