@@ -239,7 +239,7 @@ class World(RuleBasedStateMachine):
             records = state.ledger.get_all(each.key for each in self.mail)
             found = {key: label_of(records[key].facts) for key in state.examples.believed(records)}
         return {
-            key: f"{'guessed' if it.basis.is_guess else it.basis} {it.label}"
+            key: f"{'guessed' if it.basis == 'guess' else it.basis} {it.label}"
             for key, it in found.items()
             if it
         }

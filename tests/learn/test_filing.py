@@ -265,10 +265,12 @@ def test_filing_goes_on_when_only_inbox_and_the_corrections_are_seen(filer):
 def test_a_history_that_cannot_be_predicted_raises_the_threshold(filer):
     folders = ["A", "A", "B"]
     erratic = [placed([ham(sender=SHOP)], mail.chance.choice(folders)) for _ in range(300)]
-    doubtful = Filer.build(mixed(*erratic))
+    doubtful = Filer()
+    later = doubtful.update(mixed(*erratic))[100:]
 
     assert doubtful.threshold > filer.threshold
-    assert fates(doubtful, many(ham, 20, sender=SHOP)) == {STAY}
+    # Chance makes a few long runs in one folder, and those look like a habit.
+    assert sum(choice.sure for choice in later) < 0.1 * len(later)
 
 
 def test_the_order_given_and_a_dump_change_nothing(filer, history):

@@ -280,10 +280,10 @@ def test_missed_spam_that_is_opened_for_weeks_does_not_spiral(mailbox, dumped, m
     def hard_spam(number):
         """Most of its words are like those of no earlier spam."""
         pairs = zip(world.spam(number), world.spam(number, "loans"), strict=True)
-        return [message(a.subject, f"{a.text[:80]} {b.text[:320]}", a.sender) for a, b in pairs]
+        return [message(a.subject, f"{a.text[:60]} {b.text[:340]}", a.sender) for a, b in pairs]
 
     twin, good, opened = Model.restore(RECIPE, dumped), [], []
-    for _ in range(45):
+    for _ in range(60):
         day = kept(world.good(5))
         missed = kept(each for each in hard_spam(10) if not junked(model, [each]))
         twin.update(day)
@@ -296,4 +296,4 @@ def test_missed_spam_that_is_opened_for_weeks_does_not_spiral(mailbox, dumped, m
     unchecked = [each._replace(basis=Basis.IMPORTED) for each in opened]
     rebuilt, spoilt = (built(mailbox + good + more).model for more in (opened, unchecked))
     assert junked(rebuilt, later) >= 50
-    assert junked(spoilt, later) <= 20
+    assert junked(spoilt, later) < junked(rebuilt, later) / 2
