@@ -63,7 +63,6 @@ class Model:
                 self.classifier.unlearn(message, label)
         chosen = self._choose(new, self.classifier.assess, is_rebuild=False)
         for each in _in_learning_order(chosen.lessons):
-            # A guess of good mail may be missed spam, and a pass seldom has spam to balance it.
             self._learn(each)
         return chosen.left_out
 

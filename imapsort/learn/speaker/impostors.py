@@ -132,7 +132,7 @@ def _is_relayed(message: Message, known: Person) -> bool:
         return True
     if home.is_open or message.authenticity is Authenticity.FORGED:
         return False
-    if ">" in speaker_of(message).key or message.header("list-unsubscribe"):
+    if speaker_of(message).is_shared or message.header("list-unsubscribe"):
         return True
     is_platform = home.is_known or not own_site(message.sender)
     return is_platform or bool(_AUTOMATIC.search(message.sender) and not reply)
